@@ -1,0 +1,1 @@
+"""Balance the classes of a spreadsheet without code."""

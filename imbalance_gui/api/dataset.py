@@ -1,0 +1,55 @@
+"""The read-only view of a table that a method works on."""
+
+from typing import NamedTuple, Protocol
+
+from .arrays import FloatArray, IntArray
+from .plan import Plan
+
+
+class Neighbors(NamedTuple):
+    """One line per row asked about, ordered by distance and then by row number."""
+
+    rows: IntArray
+    distances: FloatArray
+
+
+class Dataset(Protocol):
+    """The rows that take part, as numbers without blanks. Rows and classes are numbered from 0."""
+
+    @property
+    def labels(self) -> IntArray:
+        """Each row's class."""
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Each class's name, for notices."""
+
+    @property
+    def counts(self) -> IntArray:
+        """The rows in each class."""
+
+    @property
+    def points(self) -> FloatArray:
+        """A line per row. The distance between two rows is the Euclidean one between their lines."""
+
+    @property
+    def numeric(self) -> int:
+        """How many leading columns of `points` are numbers or dates; the rest encode categories."""
+
+    @property
+    def categories(self) -> IntArray:
+        """A line per row, with a code for each category column."""
+
+    def __len__(self) -> int: ...
+
+    def rows(self, label: int) -> IntArray:
+        """The rows of one class, in file order."""
+
+    def points_of(self, rows: IntArray) -> FloatArray:
+        """`points[rows]`, without computing the other rows."""
+
+    def neighbors(self, rows: IntArray, k: int, among: IntArray | None = None) -> Neighbors:
+        """Each row's exact k nearest other rows, among the given rows or all. Answers are cached."""
+
+    def after(self, plan: Plan) -> "Dataset":
+        """The rows that a plan leaves: the kept ones, then the new ones, on the same scale."""

@@ -1,0 +1,6 @@
+"""Start Imbalance GUI from a checkout."""
+
+from imbalance_gui.cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

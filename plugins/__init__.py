@@ -1,0 +1,1 @@
+"""The built-in methods. Imports between these files must be relative."""

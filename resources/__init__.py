@@ -1,0 +1,1 @@
+"""Icons, style, examples and the report template."""
