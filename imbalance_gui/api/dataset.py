@@ -30,7 +30,7 @@ class Dataset(Protocol):
 
     @property
     def points(self) -> FloatArray:
-        """A line per row. The distance between two rows is the Euclidean one between their lines."""
+        """A line per row. The distance between rows is the Euclidean one between their lines."""
 
     @property
     def numeric(self) -> int:
@@ -49,7 +49,7 @@ class Dataset(Protocol):
         """`points[rows]`, without computing the other rows."""
 
     def neighbors(self, rows: IntArray, k: int, among: IntArray | None = None) -> Neighbors:
-        """Each row's exact k nearest other rows, among the given rows or all. Answers are cached."""
+        """Each row's exact k nearest other rows, among the given rows or all. It is cached."""
 
     def after(self, plan: Plan) -> "Dataset":
         """The rows that a plan leaves: the kept ones, then the new ones, on the same scale."""

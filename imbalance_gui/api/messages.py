@@ -29,7 +29,7 @@ class Level(StrEnum):
 
 @dataclass(frozen=True)
 class Fix:
-    """A button on a notice. It sets the recipe's `setting`, such as ("roles", "age"), to `value`."""
+    """A button on a notice. It sets a recipe's `setting`, such as ("roles", "age"), to `value`."""
 
     label: str
     setting: tuple[str, ...]

@@ -21,7 +21,7 @@ class Blends:
     partner: IntArray
     step: FloatArray
     donors: IntArray | None = None
-    """For each new row and category column, the row to take it from instead of the nearer parent."""
+    """For each new row and category column, the row that gives it, if not the nearer parent."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Jitters:
 
 @dataclass(frozen=True)
 class Points:
-    """Rows at any place in `points`. Categories come from `source`, or from the nearest real row."""
+    """Rows at any place in `points`. Categories come from `source`, or the nearest real row."""
 
     values: FloatArray
     labels: IntArray
