@@ -1,0 +1,18 @@
+"""The sizes past which work is refused."""
+
+MAX_ROWS = 50_000_000
+MAX_COLUMNS = 16_384
+MAX_CLASSES = 500
+MAX_RESULT_ROWS = 100_000_000
+
+MAX_FILE_BYTES = 8 * 2**30
+MAX_COLUMN_BYTES = 2**31 - 2
+"""The text that one Arrow string array can hold."""
+MAX_UNPACKED_BYTES = 2 * 2**30
+"""A workbook's size once unzipped."""
+MAX_SHEET_CELLS = 100_000_000
+"""From a sheet's first filled cell to its last, empty ones included."""
+
+EXCEL_ROWS = 1_048_576
+EXCEL_COLUMNS = 16_384
+EXCEL_CELL_LENGTH = 32_767
