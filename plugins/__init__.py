@@ -1,1 +1,10 @@
-"""The built-in methods. Imports between these files must be relative."""
+"""The built-in methods. Each module is an ordinary plugin, and imports only the public API."""
+
+# Listed, not discovered: this is also the order in the window, and a frozen build has no folder.
+MODULES = (
+    "smote",
+    "borderline_smote",
+    "rose",
+    "random_over",
+    "random_under",
+)

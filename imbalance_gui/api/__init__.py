@@ -3,10 +3,13 @@
 from .arrays import BoolArray, FloatArray, IntArray
 from .context import Context
 from .dataset import Dataset, Neighbors
-from .messages import Refusal, counted, listed, quoted
+from .messages import Progress, Refusal, counted, listed, quoted
 from .method import Family, Method, NoOptions, hookimpl
 from .parameters import choice, flag, integer, number
 from .plan import Blends, Copies, Jitters, NewRows, Plan, Points, Tag
+from .resizing import class_neighbors, cleaned, enlarged, reduced, removable, shortfalls
+from .shares import share_by_weight, share_evenly
+from .threads import in_parallel, interruptibly
 
 __all__ = [
     "Blends",
@@ -24,14 +27,25 @@ __all__ = [
     "NoOptions",
     "Plan",
     "Points",
+    "Progress",
     "Refusal",
     "Tag",
     "choice",
+    "class_neighbors",
+    "cleaned",
     "counted",
+    "enlarged",
     "flag",
     "hookimpl",
+    "in_parallel",
     "integer",
+    "interruptibly",
     "listed",
     "number",
     "quoted",
+    "reduced",
+    "removable",
+    "share_by_weight",
+    "share_evenly",
+    "shortfalls",
 ]

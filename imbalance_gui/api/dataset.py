@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from .arrays import FloatArray, IntArray
+from .arrays import BoolArray, FloatArray, IntArray
 from .plan import Plan
 
 
@@ -49,7 +49,22 @@ class Dataset(Protocol):
         """`points[rows]`, without computing the other rows."""
 
     def neighbors(self, rows: IntArray, k: int, among: IntArray | None = None) -> Neighbors:
-        """Each row's exact k nearest other rows, among the given rows or all. It is cached."""
+        """Each row's exact k nearest other rows, among the given rows or all. It is cached.
+
+        Where there are fewer than k other rows, the lines are that much shorter.
+        """
+
+    def farthest(self, rows: IntArray, k: int, among: IntArray) -> Neighbors:
+        """Each row's exact k farthest among the given rows, the farthest first."""
+
+    def nearest(self, points: FloatArray, k: int, among: IntArray | None = None) -> Neighbors:
+        """The k rows nearest to each of some places in the space of `points`."""
+
+    def near_other_class(self, rows: IntArray, k: int, among: IntArray | None = None) -> BoolArray:
+        """Whether any of a row's k nearest is of another class; much quicker than `neighbors`."""
+
+    def deviations(self, label: int) -> FloatArray:
+        """A class's sample standard deviation in each numeric column, leaving blanks out."""
 
     def after(self, plan: Plan) -> "Dataset":
         """The rows that a plan leaves: the kept ones, then the new ones, on the same scale."""

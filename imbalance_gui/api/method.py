@@ -44,6 +44,8 @@ class Method:
     options: type = NoOptions
     common: bool = False
     """Common methods are listed first, and compared by default."""
+    plugin: str = ""
+    """The third party's plugin that offers it, for messages. The registry fills this in."""
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:

@@ -39,6 +39,7 @@ class Points:
     """Rows at any place in `points`. Categories come from `source`, or the nearest real row."""
 
     values: FloatArray
+    """A line per new row. With `source`, the numeric columns alone are enough."""
     labels: IntArray
     source: IntArray | None = None
 

@@ -1,0 +1,89 @@
+"""Running long work on threads in a way that the user can cancel."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from functools import cache, partial
+from typing import Any, TypeVar
+
+from .messages import Progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.1
+
+
+class _Blas:
+    """Holds matrix products to one thread each for as long as anyone asks for that."""
+
+    def __init__(self) -> None:
+        from threadpoolctl import ThreadpoolController
+
+        self._controller = ThreadpoolController().select(user_api="blas")
+        self._lock = threading.Lock()
+        self._users = 0
+        self._limit: Any = None
+        # BLAS already knows about containers' quotas and joblib's limits on its workers.
+        self.cores = max((pool["num_threads"] for pool in self._controller.info()), default=2)
+
+    @contextmanager
+    def single(self) -> Iterator[None]:
+        with self._lock:
+            if not self._users:
+                self._limit = self._controller.limit(limits=1)
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._limit.restore_original_limits()
+
+
+_blas = cache(_Blas)
+
+
+def _awaited(future: Future[Result], report: Callable[[], None]) -> Result:
+    report()
+    while not wait([future], _POLL_SECONDS).done:
+        report()
+    return future.result()
+
+
+def in_parallel(
+    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress
+) -> list[Result]:
+    """Do short pieces of work on all cores, and give the results in order.
+
+    Matrix products run on one thread each, so the results do not depend on the number of cores.
+    """
+    with _blas().single():
+        if len(items) == 1:
+            progress(0)
+            return [work(items[0])]
+        pool = ThreadPoolExecutor(_blas().cores)
+        try:
+            futures = [pool.submit(work, item) for item in items]
+            return [
+                _awaited(future, partial(progress, done / len(items)))
+                for done, future in enumerate(futures)
+            ]
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def interruptibly(work: Callable[[], Result], progress: Progress) -> Result:
+    """Make one long call that cannot report progress. On Cancel it is left to finish unheeded."""
+    future: Future[Result] = Future()
+
+    def call() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=call, daemon=True).start()
+    return _awaited(future, partial(progress, 0))

@@ -1,0 +1,47 @@
+"""Lets a search report progress and be cancelled without a method passing anything to it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from imbalance_gui.api.messages import Progress, no_progress
+
+_HALF_THE_BAR = 1e8
+"""A search of this many pairs of rows takes half of what is left of the progress bar."""
+
+
+class Watch:
+    """Merges a method's own reports and its searches' into one share that never goes back."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._done = 0.0
+
+    def report(self, done: float) -> None:
+        self._done = min(1.0, max(self._done, done))
+        self._progress(self._done)
+
+    def search(self, pairs: int) -> Progress:
+        start = self._done
+        span = (1 - start) * 0.9 * pairs / (pairs + _HALF_THE_BAR)
+        return lambda done: self.report(start + span * done)
+
+
+_current: ContextVar[Watch | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def watching(progress: Progress) -> Iterator[Progress]:
+    """Send this thread's searches to `progress`, and give the Progress for the work around them."""
+    watch = Watch(progress)
+    token = _current.set(watch)
+    try:
+        yield watch.report
+    finally:
+        _current.reset(token)
+
+
+def search_progress(pairs: int) -> Progress:
+    """The Progress for a search that compares so many pairs of rows."""
+    watch = _current.get()
+    return watch.search(pairs) if watch else no_progress

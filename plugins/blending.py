@@ -1,0 +1,72 @@
+"""What the SMOTE family shares."""
+
+from typing import Any
+
+import numpy as np
+
+from imbalance_gui.api import (
+    Blends,
+    Context,
+    Dataset,
+    IntArray,
+    class_neighbors,
+    integer,
+    quoted,
+    share_evenly,
+)
+
+
+def neighbors_option(help: str = "") -> Any:
+    return integer(
+        5,
+        low=1,
+        high=50,
+        label="Neighbours",
+        help=help
+        or "How many of a row's most similar rows it may be blended with. "
+        "More gives more varied rows.",
+    )
+
+
+def danger_neighbors_option() -> Any:
+    return integer(
+        10,
+        low=1,
+        high=50,
+        label="Border neighbours",
+        help="How many of a row's most similar rows, of any class, decide whether it is safe, "
+        "in danger or noise.",
+    )
+
+
+def drawn_partners(neighbors: IntArray, shares: IntArray, rng: np.random.Generator) -> IntArray:
+    """Draw from each line of neighbours as many times as its share."""
+    k = neighbors.shape[1]
+    picks = np.repeat(np.arange(0, neighbors.size, k), shares)
+    picks += rng.integers(k, size=len(picks), dtype=np.int32)
+    return neighbors.take(picks)
+
+
+def blends(
+    rows: IntArray, neighbors: IntArray, shares: IntArray, rng: np.random.Generator
+) -> Blends:
+    """Make each row's share of new rows, each a uniform step towards one of its neighbours."""
+    partner = drawn_partners(neighbors, shares, rng)
+    return Blends(np.repeat(rows, shares), partner, rng.random(len(partner)))
+
+
+def plain_smote(
+    data: Dataset, context: Context, label: int, count: int, k: int, because: str
+) -> Blends:
+    """The fallback of a method that finds nowhere to work. `{}` in the reason is the class."""
+    rows = data.rows(label)
+    reason = because.format(quoted(data.classes[label]))
+    context.notice(f"{reason}, so plain SMOTE was used for it.")
+    neighbors = class_neighbors(data, context, label, k)
+    return blends(rows, neighbors, share_evenly(count, len(rows), context.rng), context.rng)
+
+
+def outsiders(data: Dataset, label: int, m: int) -> tuple[IntArray, int]:
+    """For each row of a class, how many of its m nearest are of other classes; and the m used."""
+    nearest = data.neighbors(data.rows(label), m).rows
+    return np.count_nonzero(data.labels[nearest] != label, axis=1), nearest.shape[1]
