@@ -1,7 +1,8 @@
 """Rows as the neighbour search sees them, and the one definition of their distance."""
 
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -17,7 +18,18 @@ _DROPPED_BITS = 20
 _CELLS_AT_ONCE = 1 << 16
 
 
-@dataclass(frozen=True)
+Found = tuple[IntArray, FloatArray]
+"""Positions among the references and squared distances, a line per query."""
+
+
+class Repeats(NamedTuple):
+    first: IntArray
+    """For each row, the first row that is identical to it."""
+    earlier: IntArray
+    """For each row, how many identical rows come before it."""
+
+
+@dataclass(frozen=True, eq=False)
 class Cloud:
     numbers: FloatArray
     codes: IntArray
@@ -27,7 +39,19 @@ class Cloud:
         return len(self.numbers)
 
     def take(self, rows: IntArray | slice) -> Self:
-        return type(self)(self.numbers[rows], self.codes[rows])
+        if isinstance(rows, slice):
+            return type(self)(self.numbers[rows], self.codes[rows])
+        return type(self)(self.numbers.take(rows, axis=0), self.codes.take(rows, axis=0))
+
+    @cached_property
+    def reach(self) -> float:
+        """The largest coordinate, whatever its sign."""
+        return float(max(self.numbers.max(initial=1), -self.numbers.min(initial=0)))
+
+    @cached_property
+    def sizes(self) -> IntArray:
+        """How many codes each category column runs to."""
+        return self.codes.max(axis=0, initial=0) + 1
 
     def squared_distances(self, rows: IntArray, other: Self, others: IntArray) -> FloatArray:
         """The squared distance from each of `rows` to its counterpart in `others`."""
@@ -46,11 +70,9 @@ class Cloud:
         bits &= -1 << _DROPPED_BITS
         return squares
 
-    def repeats(self) -> tuple[IntArray, IntArray] | None:
-        """For each row, the first row identical to it and how many such come before it.
-
-        None where identical rows are too few to matter.
-        """
+    @cached_property
+    def repeats(self) -> Repeats | None:
+        """None where identical rows are too few to matter."""
         rng = np.random.default_rng(0)
         hashes = np.einsum("ij,j->i", self.numbers, rng.random(self.numbers.shape[1]))
         if self.codes.shape[1]:
@@ -68,4 +90,17 @@ class Cloud:
         heads = np.maximum.accumulate(np.where(starts, places, 0))
         first, earlier = np.empty_like(order), np.empty_like(order)
         first[order], earlier[order] = order[heads], places - heads
-        return first, earlier
+        return Repeats(first, earlier)
+
+
+def best_pairs(
+    own: IntArray, others: IntArray, squares: FloatArray, k: int, sign: int = 1
+) -> IntArray:
+    """Rank measured pairs, and give the places of each query's best k. Each must have k."""
+    keys = (own << 64 - _DROPPED_BITS) + sign * (squares.view(np.int64) >> _DROPPED_BITS)
+    order = np.argsort(keys)
+    ranked = keys.take(order)
+    if (ranked[1:] == ranked[:-1]).any():
+        order = np.lexsort((others, keys))
+    counts = np.bincount(own)
+    return order.take((np.cumsum(counts) - counts)[:, None] + np.arange(k))

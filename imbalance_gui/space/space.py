@@ -11,6 +11,7 @@ from imbalance_gui.tables.features import Features
 from .cache import Entry, NeighborCache
 from .cloud import Cloud
 from .draft import Draft
+from .interior import interior, worth_proving
 from .scale import Scale, encode_categories, encoded_width
 from .search import search
 from .watch import search_progress
@@ -119,7 +120,8 @@ class Space:
     def neighbors(self, rows: IntArray, k: int, among: IntArray | None = None) -> Neighbors:
         rows = np.asarray(rows, dtype=np.intp)
         asked, among = _distinct(rows), self._pool(among)
-        available = self._others(asked, among)
+        inside = among is None or bool(np.isin(asked, among).any())
+        available = (len(self) if among is None else len(among)) - inside
         k = min(k, available)
         if k <= 0 or not len(rows):
             shape = (len(rows), max(k, 0))
@@ -128,7 +130,8 @@ class Space:
         if entry is None or entry.k < k:
             # A second, larger request means that someone is moving a slider.
             ample = 2 * k + 4 if entry else k + _spare(len(asked), available)
-            entry = Entry(asked, among, self._searched(asked, min(ample, available), among))
+            found = self._searched(asked, min(ample, available), among, inside)
+            entry = Entry(asked, among, found)
             self._cache.add(entry)
         return entry.answer(rows, k)
 
@@ -143,11 +146,28 @@ class Space:
         return Neighbors(pool[found], np.sqrt(squares))
 
     def farthest(self, rows: IntArray, k: int, among: IntArray) -> Neighbors:
-        raise NotImplementedError
+        pool = _distinct(among)
+        progress = search_progress(len(rows) * len(pool))
+        k = min(k, len(pool))
+        found, squares = search(self._cloud(rows), self._cloud(pool), k, progress, sign=-1)
+        return Neighbors(pool[found], np.sqrt(squares))
 
     def near_other_class(self, rows: IntArray, k: int, among: IntArray | None = None) -> BoolArray:
-        found = self.neighbors(rows, k, among).rows
-        return (self.labels[found] != self.labels[rows, None]).any(axis=1)
+        doubtful = np.ones(len(rows), dtype=bool)
+        among = self._pool(among)
+        pool = np.arange(len(self)) if among is None else among
+        # Most rows of a dominant class can be cleared after a look at a few others.
+        largest = np.bincount(self.labels[pool], minlength=1).argmax()
+        asked, own = self.labels[rows] == largest, self.labels[pool] == largest
+        friends, strangers = pool[own], pool[~own]
+        if not len(strangers):
+            doubtful[asked] = False
+        elif worth_proving(self._whole, int(asked.sum()), len(friends), len(strangers)):
+            progress = search_progress(int(asked.sum()) * len(strangers))
+            doubtful[asked] = ~interior(self._whole, rows[asked], friends, strangers, k, progress)
+        found = self.neighbors(rows[doubtful], k, among).rows
+        doubtful[doubtful] = (self.labels[found] != self.labels[rows[doubtful], None]).any(axis=1)
+        return doubtful
 
     def _pool(self, among: IntArray | None) -> IntArray | None:
         if among is None:
@@ -155,30 +175,28 @@ class Space:
         pool = _distinct(np.asarray(among, dtype=np.intp))
         return None if len(pool) == len(self) else pool
 
-    def _others(self, rows: IntArray, among: IntArray | None) -> int:
-        """How many neighbours every one of the rows can have."""
-        if among is None:
-            return len(self) - 1
-        return len(among) - bool(np.isin(rows, among, kind="table").any())
-
-    def _searched(self, rows: IntArray, k: int, among: IntArray | None) -> Neighbors:
-        pool = np.arange(len(self)) if among is None else among
-        references = self.cloud(pool)
-        queries = references if np.array_equal(rows, pool) else self.cloud(rows)
-        spare = k < self._others(rows, among) + 1 <= len(pool) and self._others(rows, among) < len(
-            pool
-        )
-        progress = search_progress(len(rows) * len(pool))
-        found, squares = search(queries, references, k + spare, progress)
-        found = pool[found]
-        if spare:
+    def _searched(self, rows: IntArray, k: int, among: IntArray | None, inside: bool) -> Neighbors:
+        references = self._whole if among is None else self._cloud(among)
+        same = len(rows) == len(self) if among is None else np.array_equal(rows, among)
+        queries = references if same else self._cloud(rows)
+        progress = search_progress(len(queries) * len(references))
+        found, squares = search(queries, references, k + inside, progress)
+        if among is not None:
+            found = among[found]
+        if inside:
             # A row leaves its own list by number, since its duplicates are as near as it is.
             others = found != rows[:, None]
             others[others.all(axis=1), -1] = False
             found, squares = found[others].reshape(-1, k), squares[others].reshape(-1, k)
         return Neighbors(found, np.sqrt(squares))
 
-    def cloud(self, rows: IntArray) -> Cloud:
+    @cached_property
+    def _whole(self) -> Cloud:
+        return self._cloud(np.arange(len(self)))
+
+    def _cloud(self, rows: IntArray) -> Cloud:
+        if "_whole" in vars(self):
+            return self._whole.take(rows)
         numbers = np.empty((len(rows), self.numeric))
         self._place(rows, numbers)
         return Cloud(numbers, self._codes(rows))
