@@ -46,8 +46,31 @@ def strings(texts: Sequence[str]) -> pa.Array:
     encoded = [text.encode(errors="replace") for text in texts]
     offsets = np.zeros(len(encoded) + 1, np.int32)
     np.cumsum(np.fromiter(map(len, encoded), np.int32, len(encoded)), out=offsets[1:])
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
-    return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
+    return from_octets(b"".join(encoded), offsets)
+
+
+def from_octets(data: bytes | NDArray[np.uint8], offsets: IntArray) -> pa.Array:
+    """The texts that lie between consecutive offsets in some UTF-8."""
+    buffers = [None, pa.py_buffer(offsets.astype(np.int32, copy=False)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
+
+
+def pieces(data: NDArray[np.uint8], starts: IntArray, ends: IntArray) -> pa.Array:
+    """The texts from each start to its end, which come in order and do not overlap."""
+    cuts = np.full(2 * len(starts) + 1, len(data), np.int32)
+    cuts[:-1:2], cuts[1::2] = starts, ends
+    evens = from_numpy(np.arange(0, 2 * len(starts), 2, dtype=np.int32))
+    return pc.take(from_octets(data, cuts), evens, boundscheck=False)
+
+
+def blanks(count: int) -> pa.Array:
+    return from_octets(b"", np.zeros(count + 1, np.int32))
+
+
+def only(texts: pa.Array, valid: BoolArray) -> pa.Array:
+    """The same texts, with nulls where `valid` is false."""
+    buffers = [_bits(valid), pa.py_buffer(offsets(texts)), texts.buffers()[2]]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
 
 
 @lru_cache(maxsize=256)
@@ -56,6 +79,8 @@ def scalar(text: str) -> pa.Scalar:
 
 
 def take(array: pa.Array, rows: IntArray) -> pa.Array:
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (np.diff(rows) == 1).all():
+        return array.slice(int(rows[0]), len(rows))
     return array.take(from_numpy(rows))
 
 
@@ -79,6 +104,11 @@ def matches(texts: pa.Array, pattern: str) -> BoolArray:
     return to_numpy(pc.match_substring_regex(texts, pattern))
 
 
+def literal(text: str) -> str:
+    """Escape a text for Arrow's regular expressions."""
+    return "".join(f"\\x{{{ord(character):x}}}" for character in text)
+
+
 def offsets(texts: pa.Array) -> IntArray:
     """Where each text starts among the array's bytes, and where the last one ends."""
     return np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, texts.offset * 4)
@@ -89,15 +119,14 @@ def lengths(texts: pa.Array) -> IntArray:
     return np.diff(offsets(texts))
 
 
-def raw(texts: pa.Array) -> memoryview:
+def octets(texts: pa.Array) -> NDArray[np.uint8]:
     """The UTF-8 of all the texts, end to end."""
     ends = offsets(texts)
-    return memoryview(texts.buffers()[2] or b"").cast("B")[ends[0] : ends[-1]]
+    return np.frombuffer(texts.buffers()[2] or b"", np.uint8)[ends[0] : ends[-1]]
 
 
 def holds(texts: pa.Array, characters: str) -> bool:
     """Whether any text may have one of the characters: a quick test that spares a slow kernel."""
-    data = raw(texts)
-    blocks = (bytes(data[start : start + 2**20]) for start in range(0, len(data), 2**20))
-    firsts = {character.encode()[0] for character in characters}
-    return any(first in block for block in blocks for first in firsts)
+    data = octets(texts)
+    blocks = (data[start : start + 2**20].tobytes() for start in range(0, len(data), 2**20))
+    return any(character.encode()[0] in block for block in blocks for character in characters)

@@ -1,58 +1,138 @@
 """One column: its cells as text, and the values that they stand for."""
 
-from functools import cached_property
-from typing import NamedTuple
+from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from imbalance_gui.api import FloatArray, IntArray
 
-from . import arrow
+from . import arrow, identifiers
+from .cached import cached
+from .categories import Categories, Groups, group
+from .dates import Dates
+from .limits import MAX_CATEGORIES
+from .numbers import Numbers
 from .options import Role
+from .roles import infer_role
+
+__all__ = ["Categories", "Column", "Kind", "SheetCells"]
 
 
-class Categories(NamedTuple):
-    codes: IntArray
-    levels: tuple[str, ...]
+class Kind(IntEnum):
+    """What a workbook stores in a cell."""
+
+    TEXT = 0
+    NUMBER = 1
+    DATE = 2
+    FLAG = 3
+    ERROR = 4
 
 
+@dataclass(frozen=True, eq=False)
+class SheetCells:
+    """What a column had in its workbook besides its text."""
+
+    kinds: IntArray
+    number_format: str | int | None = None
+    """A format code, or the number of one that is built into spreadsheets."""
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
-    def __init__(self, name: str, cells: pa.Array) -> None:
-        self.name, self.cells = name, cells
-        self.is_date = False
-        self.numbers: FloatArray | None = None
-        self.step = 0.0
-        self._decimals = 0
-        texts = pc.utf8_trim_whitespace(cells)
-        valid = arrow.matches(texts, r"^-?\d+(\.\d+)?$")
-        if valid.mean() > 0.5:
-            self.numbers = np.full(len(cells), np.nan)
-            self.numbers[valid] = arrow.to_numpy(arrow.keep(texts, valid).cast(pa.float64()))
-            fractions = pc.replace_substring_regex(arrow.keep(texts, valid), r"^[^.]*\.?", "")
-            self._decimals = int(arrow.lengths(fractions).max())
-            self.step = 10.0**-self._decimals
-        self.roles: tuple[Role, ...] = (Role.CATEGORY, Role.IDENTIFIER, Role.CARRIED, Role.DROPPED)
-        self.role = Role.CATEGORY if 1 < self.distinct <= 50 else Role.CARRIED
-        if self.numbers is not None:
-            self.roles = (Role.NUMBER, *self.roles)
-            self.role = Role.NUMBER if self.distinct > 2 else self.role
+    name: str
+    cells: pa.Array
+    """The exact text, without nulls."""
+    reading: Numbers | Dates | None = None
+    header: str = ""
+    """The name as the file spells it."""
+    position: int = 0
+    """From 0, among the file's columns, empty ones included."""
+    merge_spellings: bool = True
+    stored: "SheetCells | pa.Array | None" = None
+    """The cells as a workbook or a Parquet file held them."""
 
-    @cached_property
-    def distinct(self) -> int:
-        return len(self.categories.levels)
+    @property
+    def numbers(self) -> FloatArray | None:
+        """NaN where there is no finite value. Dates and times are seconds from 1970."""
+        return self.reading.values if self.reading else None
 
-    @cached_property
+    @property
+    def is_date(self) -> bool:
+        return isinstance(self.reading, Dates)
+
+    @property
+    def is_code(self) -> bool:
+        """Whether the cells are digits that would not survive as numbers, such as 00853."""
+        return isinstance(self.reading, Numbers) and self.reading.is_code
+
+    @property
+    def step(self) -> float:
+        """The smallest difference that the column's spelling shows; 0 at full precision."""
+        return self.reading.spelling.step if self.reading else 0.0
+
+    @cached
+    def role(self) -> Role:
+        return infer_role(self)
+
+    @cached
+    def roles(self) -> tuple[Role, ...]:
+        """The roles that the user may choose."""
+        possible = {
+            Role.NUMBER: isinstance(self.reading, Numbers),
+            Role.DATE: self.is_date,
+            Role.CATEGORY: self.has_at_most(MAX_CATEGORIES),
+        }
+        return tuple(role for role in Role if possible.get(role, True))
+
+    @cached
+    def groups(self) -> Groups:
+        return self._groups(slice(None))
+
+    def _groups(self, rows: slice) -> Groups:
+        if not self.reading or self.is_code:
+            return group(self.cells[rows], None, np.empty(0, int), self.merge_spellings)
+        values, strays = self.reading.values[rows], self.reading.strays
+        return group(self.cells[rows], values, strays[strays < len(values)], self.merge_spellings)
+
+    @cached
     def categories(self) -> Categories:
-        texts = pc.utf8_trim_whitespace(self.cells)
-        encoded = arrow.keep(texts, filled := arrow.lengths(texts) > 0).dictionary_encode()
-        codes = np.full(len(texts), -1, np.int32)
-        codes[filled] = arrow.to_numpy(encoded.indices)
-        return Categories(codes, tuple(encoded.dictionary.to_pylist()))
+        return Categories(self.groups.codes, tuple(self.groups.levels.to_pylist()))
+
+    @cached
+    def distinct(self) -> int:
+        """How many different values there are, blanks aside."""
+        if self.reading and not self.is_code and not len(self.reading.strays):
+            values = np.sort(self.reading.values)
+            return 1 + int((values[1:] > values[:-1]).sum())
+        return len(self.groups.levels)
+
+    def has_at_most(self, count: int) -> bool:
+        """Whether `distinct` <= `count`. The first rows usually settle it."""
+        head = slice(4 * count + 100)
+        if self.reading and len(np.unique(self.reading.values[head])) > count + 1:
+            return False
+        if not self.reading and len(self._groups(head).levels) > count:
+            return False
+        return self.distinct <= count
 
     def spell(self, values: FloatArray) -> pa.Array:
-        return arrow.strings([f"{value:.{self._decimals}f}" for value in values])
+        """Finite values as text, written the way that the column's real cells are."""
+        if not self.reading:
+            raise ValueError(f"{self.name} holds neither numbers nor dates")
+        return self.reading.spelling.spell(values)
 
     def fresh(self, positions: IntArray) -> pa.Array:
-        return arrow.joined("new-", arrow.from_numpy(positions).cast(pa.string()))
+        """The n-th fresh identifier for each n: unlike every real one, and every other n's."""
+        return self._maker(np.asarray(positions, np.int64))
+
+    @cached
+    def _maker(self) -> identifiers.Maker:
+        if isinstance(self.reading, Numbers) and not self.is_code:
+            plain = not arrow.matches(self.cells, r"\d\D+\d|[-(]").any()
+            highest = np.floor(np.nanmax(self.reading.values))
+            if not plain and abs(highest) < 1e14 and not self.reading.spelling.exponent:
+                # As text 5.10 is not 5.1, so only a higher number is sure to be fresh.
+                return lambda positions: self.spell(highest + 1 + positions)
+        return identifiers.maker(self.cells)

@@ -1,6 +1,6 @@
 """A table as it was read: its columns, and all that is needed to write it the same way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from imbalance_gui.api import Refusal, listed, quoted
 from imbalance_gui.api.messages import Notice
 
 from .column import Column
+from .dialect import Dialect
 from .options import ReadOptions
 
 
@@ -23,10 +24,15 @@ class Table:
     sheets: tuple[str, ...] = ()
     has_header: bool = True
     notices: tuple[Notice, ...] = ()
+    dialect: Dialect = field(default_factory=Dialect)
 
     @cached_property
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+    def header(self, name: str) -> str:
+        """An output column's name as the source file spelled it."""
+        return self.by_name[name].header if name in self.by_name else name
 
     def column(self, name: str) -> Column:
         """The column of that name, ignoring letter case and spaces if none has it exactly."""

@@ -1,0 +1,108 @@
+"""Spells new dates and times like a column's real ones."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from imbalance_gui.api import FloatArray, IntArray
+
+from . import arrow
+from .notation import Notation
+
+DAY = 86_400
+# Python's own names follow the computer's language, and a file must read the same everywhere.
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
+)
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_ORDINALS = [
+    {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < day < 14 else day % 10, "th") for day in range(32)
+]
+_EXCEL_LETTERS = {"year": "y", "month": "m", "day": "d", "hour": "h", "minute": "m", "seconds": "s"}
+
+
+class Part(NamedTuple):
+    field: str
+    """Empty for punctuation."""
+    text: str
+    """The punctuation, or a model of the field that shows its width and letter case."""
+
+
+@dataclass(frozen=True)
+class DateStyle:
+    parts: tuple[Part, ...]
+    step: float
+    offset: int
+    """Seconds by which the column's time zone is ahead of UTC."""
+    day_first: bool
+
+    def shows(self, field: str) -> bool:
+        return any(part.field == field for part in self.parts)
+
+    def spell(self, values: FloatArray) -> pa.Array:
+        """Give seconds from 1970 as text, to the nearest moment that the column can show."""
+        steps = np.rint(np.asarray(values, np.float64) / self.step).astype(np.int64)
+        seconds, micros = np.divmod(steps * round(self.step * 1e6), 10**6)
+        seconds += self.offset
+        if self.shows("year") and not self.shows("day"):
+            seconds += 15 * DAY
+        days = seconds // DAY
+        months = days.astype("M8[D]").astype("M8[M]")
+        day = days - months.astype("M8[D]").astype(np.int64) + 1
+        month = months.astype(np.int64) % 12
+        hour = (seconds % DAY if self.shows("year") else np.maximum(seconds, 0)) // 3600
+        numbers = {
+            "year": np.clip(months.astype(np.int64) // 12 + 1970, 0, 9999),
+            "month": month + 1,
+            "day": day,
+            "hour": (hour + 11) % 12 + 1 if self.shows("half") else hour,
+            "minute": seconds // 60 % 60,
+            "seconds": seconds % 60,
+        }
+
+        def spelled(field: str, model: str) -> pa.Array | str:
+            match field:
+                case "" | "zone":
+                    return model
+                case "name":
+                    return _words(MONTHS, month, model)
+                case "weekday":
+                    return _words(WEEKDAYS, (days + 3) % 7, model)
+                case "half":
+                    return _words(("am", "pm"), hour // 12 % 2, model)
+                case "th":
+                    return _words(tuple(_ORDINALS), day, model)
+                case "fraction":
+                    figures = micros * 1000 // 10 ** (9 - len(model))
+                case "year":
+                    figures = numbers[field] % 10 ** len(model)
+                case _:
+                    figures = numbers[field]
+            return Notation(decimals=0, width=len(model)).spell(figures.astype(np.float64))
+
+        return arrow.joined(*(spelled(*part) for part in self.parts))
+
+    @property
+    def excel_format(self) -> str:
+        """The number format with which a spreadsheet shows dates the same way."""
+
+        def code(field: str, model: str) -> str:
+            if field == "hour" and not (self.shows("year") or self.shows("half")):
+                return f"[{'h' * min(len(model), 2)}]"
+            if field in _EXCEL_LETTERS:
+                return _EXCEL_LETTERS[field] * len(model)
+            long = min(len(model), 4)
+            codes = {"name": "m" * long, "weekday": "d" * long, "half": "AM/PM", "th": ""}
+            codes["fraction"] = "0" * min(len(model), 3)
+            return codes.get(field, "".join(c if c in ":." else "\\" + c for c in model))
+
+        return "".join(code(*part) for part in self.parts)
+
+
+def _words(words: tuple[str, ...], positions: IntArray, model: str) -> pa.Array:
+    case = str.upper if model.isupper() else str.lower if model.islower() else str.title
+    cut = None if len(model) > 3 else 3
+    return arrow.take(arrow.strings([case(word[:cut]) for word in words]), positions)

@@ -1,0 +1,125 @@
+"""Makes identifiers that look like a column's real ones and equal none of them."""
+
+import math
+import re
+import string
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from imbalance_gui.api import IntArray
+
+from . import arrow
+from .categories import trimmed
+
+Maker = Callable[[IntArray], pa.Array]
+"""Gives the n-th fresh identifier for each n."""
+
+
+def maker(cells: pa.Array) -> Maker:
+    real = trimmed(cells)
+    real = arrow.keep(real, arrow.lengths(real) > 0)
+    if not len(real):
+        return lambda positions: _padded(positions + 1, 1)
+    sizes = arrow.lengths(real)
+    usual = arrow.keep(real, sizes == np.bincount(sizes).argmax())
+    example = usual[len(usual) // 2].as_py()
+    return _counter(real, example) or _odometer(real, example)
+
+
+def _padded(numbers: IntArray, width: int) -> pa.Array:
+    return pc.ascii_lpad(arrow.from_numpy(numbers).cast(pa.string()), width, "0")
+
+
+def _free(taken: IntArray, start: int, end: int, positions: IntArray) -> IntArray:
+    """The n-th number below `end` that is not taken, counting from `start` and then from 0.
+
+    Once there is none left, counting goes on from `end`. `taken` is sorted and below `end`.
+    """
+    room = end - len(taken)
+    ranks = (positions + (start - int(np.searchsorted(taken, start)))) % max(room, 1)
+    numbers = ranks + np.searchsorted(taken - np.arange(len(taken)), ranks, side="right")
+    return np.where(positions < room, numbers, end + positions - room)
+
+
+def _counter(real: pa.Array, example: str) -> Maker | None:
+    """Count on from the highest, where identifiers are one number in a fixed frame: INV-0042."""
+    found = re.fullmatch(r"([^0-9]*)([0-9]{1,18})([^0-9]*)", example)
+    if not found:
+        return None
+    lead, _, tail = found.groups()
+    pattern = rf"(?i)^{arrow.literal(lead)}0*[0-9]{{1,18}}{arrow.literal(tail)}$"
+    framed = arrow.keep(real, arrow.matches(real, pattern))
+    longer = arrow.matches(real, "[1-9][0-9]{18}") if arrow.lengths(real).max() > 18 else False
+    if len(framed) * 2 < len(real) or np.any(longer):
+        return None
+    figures = pc.utf8_slice_codeunits(framed, len(lead), -len(tail) or None)
+    widths = arrow.lengths(figures)
+    taken = np.sort(arrow.to_numpy(figures.cast(pa.int64())))
+    taken = taken[np.diff(taken, prepend=-1) > 0]
+    low, high, width = int(taken[0]), int(taken[-1]), int(widths.min())
+    # Identifiers of one width keep it for as long as there are gaps to fill.
+    end = 10 ** min(width, 18) if width == widths.max() else high + 1
+    gaps = taken - low if width == widths.max() else None
+
+    def fresh(positions: IntArray) -> pa.Array:
+        if gaps is None:
+            return arrow.joined(lead, _padded(end + positions, width), tail)
+        numbers = low + _free(gaps, high + 1 - low, end - low, positions)
+        return arrow.joined(lead, _padded(numbers, width), tail)
+
+    return fresh
+
+
+def _odometer(real: pa.Array, example: str) -> Maker:
+    """Turn an example's last letters and digits like the wheels of a mileage counter."""
+    model = np.frombuffer(example.encode(), np.uint8)
+    alike = arrow.keep(real, arrow.lengths(real) == len(model))
+    grid = arrow.octets(alike).reshape(len(alike), len(model))
+    wheels = _wheels(grid[:: max(len(grid) // 2000, 1)], model)
+    room = math.prod(map(len, wheels.values()))
+
+    def readings(rows: np.ndarray) -> IntArray:
+        """The odometer's reading for each row that it could show, in either letter case."""
+        numbers, possible = np.zeros(len(rows), np.int64), np.ones(len(rows), bool)
+        for place in range(len(model)):
+            wheel = wheels.get(place, bytes(model[place : place + 1]))
+            turns = np.full(256, -1)
+            for spelling in (wheel.lower(), wheel.upper()):
+                turns[list(spelling)] = range(len(wheel))
+            possible &= turns[rows[:, place]] >= 0
+            numbers = numbers * len(wheel) + turns[rows[:, place]]
+        return np.unique(numbers[possible])
+
+    taken, start = readings(grid), int(readings(model[None])[0])
+    # Past the last reading, a tail makes an identifier longer than any real one.
+    tail_width = int(arrow.lengths(real).max()) - len(model)
+
+    def fresh(positions: IntArray) -> pa.Array:
+        laps, numbers = np.divmod(_free(taken, start, room, positions), room)
+        rows = np.tile(model, (len(positions), 1))
+        for place in sorted(wheels, reverse=True):
+            numbers, turn = np.divmod(numbers, len(wheels[place]))
+            rows[:, place] = np.frombuffer(wheels[place], np.uint8)[turn]
+        texts = arrow.from_octets(rows.ravel(), np.arange(len(rows) + 1) * len(model))
+        tails = arrow.where(laps > 0, arrow.joined("-", _padded(laps, tail_width)), "")
+        return arrow.joined(texts, tails)
+
+    return fresh
+
+
+def _wheels(sample: np.ndarray, model: np.ndarray) -> dict[int, bytes]:
+    """For the last places at which identifiers differ, the characters that may stand there."""
+    hexadecimal = re.fullmatch(rb"[0-9a-fA-F{}-]*", sample.tobytes()) is not None
+    letters = 6 if hexadecimal else 26
+    alphabets = (string.digits, string.ascii_uppercase[:letters], string.ascii_lowercase[:letters])
+    wheels: dict[int, bytes] = {}
+    for place in reversed(range(len(model))):
+        wheel = next((a.encode() for a in alphabets if chr(model[place]) in a), None)
+        if wheel and (sample[:, place] != model[place]).any():
+            if math.prod(map(len, wheels.values())) * len(wheel) > 2**60:
+                break
+            wheels[place] = wheel
+    return wheels

@@ -1,0 +1,261 @@
+"""Finds the table in a grid: its header, its rows and its columns."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from imbalance_gui.api import IntArray, Refusal, counted, listed, quoted
+from imbalance_gui.api.messages import Fix, Level, Notice
+
+from . import arrow
+from .categories import trimmed
+from .dates import fields_of
+from .grid import Grid, Layout, every_row
+from .numbers import is_number
+from .shapes import means_blank, shape_of
+
+_SAMPLE_ROWS, _SAMPLE_COLUMNS, _MARGIN = 240, 80, 40
+_TOTALS = re.compile(
+    r"\W*((grand |sub-?)?totals?|sum|average|mean|summe|gesamt|totale?|totaal|합계|총계|合計|合计)\W*",
+    re.IGNORECASE,
+)
+Line = list[str]
+
+
+def find_layout(grid: Grid) -> Layout:
+    filled = _without(every_row(len(grid.columns[0]) if grid.columns else 0), grid.columns, None)
+    if not len(filled):
+        raise Refusal("is empty.")
+    used = [n for n, cells in enumerate(grid.columns) if len(arrow.octets(cells))]
+    sample = [grid.columns[n] for n in _ends(used)]
+    asked = grid.options.header_row
+    if asked is not None and not 0 <= asked <= filled[-1] + 1:
+        raise Refusal(f"has no {grid.unit} {asked:,} to take the column names from.")
+    candidates = filled[filled >= asked - 1] if asked else filled
+    if asked and candidates[0] != asked - 1:
+        raise Refusal(f"has nothing in {grid.unit} {asked:,} to take the column names from.")
+    lines = _lines(sample, candidates[:_SAMPLE_ROWS])
+    body = _Body.of(lines)
+
+    at = _header(lines, candidates, body) if asked is None else 0 if asked else None
+    start = _first_row(lines, at, body)
+    header = None if at is None else int(candidates[at])
+    rows = candidates[start:]
+    rows = rows[: len(rows) - _footer(_lines(sample, rows[-_MARGIN:]), rows[-_MARGIN:], body)]
+    if header is not None:
+        names = [cells[header].as_py().strip() for cells in grid.columns]
+        rows = _without(rows, grid.columns, names)
+    if not len(rows):
+        raise Refusal("has column names but no rows under them.")
+
+    def has_cells(cells: pa.Array) -> bool:
+        named = header is not None and bool(cells[header].as_py().strip())
+        return named or any(_filled(arrow.take(cells, some)).any() for some in (rows[:9], rows))
+
+    columns = [n for n in used if has_cells(grid.columns[n])]
+    skipped = (
+        np.setdiff1d(filled, rows, assume_unique=True)
+        if len(rows) + 1 < len(filled)
+        else filled[:start]
+    )
+    notices = _notices(grid, header, rows, columns, skipped[skipped != header])
+    return Layout(header=header, rows=rows, columns=columns, notices=notices)
+
+
+def _ends(columns: list[int]) -> list[int]:
+    half = _SAMPLE_COLUMNS // 2
+    return columns if len(columns) <= _SAMPLE_COLUMNS else columns[:half] + columns[-half:]
+
+
+def _filled(cells: pa.Array) -> np.ndarray:
+    return arrow.lengths(trimmed(cells)) > 0
+
+
+def _without(rows: IntArray, columns: list[pa.Array], texts: list[str] | None) -> IntArray:
+    """Leave out the rows that consist of `texts`, or are empty. Few get past the first column."""
+    same = rows
+    for position, cells in enumerate(columns):
+        wanted = arrow.scalar(texts[position] if texts else "")
+        same = same[arrow.to_numpy(pc.equal(trimmed(arrow.take(cells, same)), wanted))]
+        if not len(same):
+            return rows
+    return np.delete(rows, np.searchsorted(rows, same))
+
+
+def _lines(columns: list[pa.Array], rows: IntArray) -> list[Line]:
+    texts = [trimmed(arrow.take(cells, rows)).to_pylist() for cells in columns]
+    return [list(line) for line in zip(*texts, strict=True)]
+
+
+def _kind(text: str) -> str:
+    shape = shape_of(text)
+    if means_blank(shape):
+        return "blank"
+    return "number" if is_number(shape) else "date" if fields_of(shape) else "word"
+
+
+def _count(line: Line) -> int:
+    return sum(map(bool, line))
+
+
+@dataclass(frozen=True)
+class _Body:
+    """What the table's rows look like, judged by the majority of the first ones."""
+
+    kinds: list[str]
+    words: list[Counter[str]]
+    filled: float
+    """How many cells a row usually has."""
+
+    @classmethod
+    def of(cls, lines: list[Line]) -> "_Body":
+        kinds, words = [], []
+        # A row that repeats the first may be the header again, and must not vouch for it.
+        others = [line for line in lines[1:] if line != lines[0]]
+        for column in zip(lines[0], *others, strict=True):
+            seen = Counter(map(_kind, column[len(column) // 5 :]))
+            kind = max(("number", "date", "word"), key=lambda name: seen[name])
+            counts = Counter(text.lower() for text in column if text)
+            repeats = sum(count for count in counts.values() if count > 1)
+            if kind == "word" and repeats * 2 > counts.total():
+                kind = "category"
+            kinds.append(kind if seen[kind] or kind == "category" else "word")
+            words.append(counts)
+        return cls(kinds, words, float(np.median([_count(line) for line in lines])))
+
+    def votes(self, line: Line) -> tuple[int, int]:
+        """How many of a line's cells are out of place in their column, and how many at home."""
+        strange, at_home = set(), 0
+        for text, kind, words in zip(line, self.kinds, self.words, strict=True):
+            if kind == "word" or not text or (kind != "category" and _kind(text) == "blank"):
+                continue
+            if words[text.lower()] > 1 if kind == "category" else _kind(text) == kind:
+                at_home += 1
+            else:
+                strange.add(text)
+        return len(strange), at_home
+
+    def is_sparse(self, line: Line) -> bool:
+        return _count(line) <= self.filled / 2
+
+
+def _is_series(line: Line) -> bool:
+    """Whether a line's numbers run on like 0, 1, 2 or 2023, 2024, as only names do."""
+    numbers = [text for text in line if _kind(text) == "number"]
+    if not all(text.isascii() and text.isdigit() and len(text) <= 4 for text in numbers):
+        return False
+    steps = {int(b) - int(a) for a, b in pairwise(numbers)}
+    return steps == {1} and (len(numbers) > 2 or int(numbers[0]) > 1900)
+
+
+def _header(lines: list[Line], rows: IntArray, body: _Body) -> int | None:
+    """The line above the data that is the most out of place, if any is."""
+    best, best_rank, data_lines = None, (0, 0), 0
+    for at, line in enumerate(lines[:_MARGIN]):
+        if body.is_sparse(line):
+            continue
+        strange, at_home = body.votes(line)
+        first = best is None and not data_lines
+        if first and _is_series(line):
+            numbers = sum(_kind(text) == "number" for text in line)
+            strange, at_home = strange + 1, max(at_home - numbers, 0)
+        # One strange cell may be a stray word in a row. Several are names, some of them numbers.
+        if strange > at_home or (first and (not at_home or strange > 1)):
+            # Between equals, an empty row sets the details of a report apart from its header.
+            rank = (strange - at_home / 1000, int(rows[at]) - at if at_home == 0 < strange else 0)
+            if best is None or rank > best_rank:
+                best, best_rank = at, rank
+            data_lines += not strange
+        else:
+            data_lines += 1
+        if data_lines >= (3 if body.filled <= 3 else 1):
+            break
+    return best
+
+
+def _first_row(lines: list[Line], header: int | None, body: _Body) -> int:
+    """Skip the units under a header, or the title above a table that has none."""
+    start = 0 if header is None else header + 1
+    while start < min(len(lines) - 1, _MARGIN):
+        line = lines[start]
+        typed = [t for t, kind in zip(line, body.kinds, strict=True) if kind in ("number", "date")]
+        is_title = header is None and body.is_sparse(line)
+        if body.votes(line)[1] or not (is_title or (header is not None and any(typed))):
+            break
+        start += 1
+    return start
+
+
+def _footer(lines: list[Line], rows: IntArray, body: _Body) -> int:
+    """How many of the last lines are totals or notes."""
+
+    def is_footer(line: Line) -> bool:
+        position, first = next(((n, text) for n, text in enumerate(line) if text), (0, ""))
+        if body.words[position][first.lower()] > 1:
+            return False
+        lone = _count(line) == 1 < body.filled and not body.votes(line)[1]
+        return lone or bool(_TOTALS.fullmatch(first))
+
+    start = len(lines)
+    for at in range(len(lines) - 1, 0, -1):
+        if is_footer(lines[at]):
+            start = at
+        elif not body.is_sparse(lines[at]):
+            break
+        elif rows[at] - rows[at - 1] > 1:
+            start = at
+    # A note counts only when nothing but notes, or a block set apart by an empty row, follows.
+    while start < len(lines) and not (
+        rows[start] - rows[start - 1] > 1 or all(map(is_footer, lines[start:]))
+    ):
+        start += 1
+    return len(lines) - start
+
+
+def _notices(
+    grid: Grid, header: int | None, rows: IntArray, columns: list[int], skipped: IntArray
+) -> list[Notice]:
+    def places(some: IntArray) -> str:
+        numbers = listed([*(f"{row + 1:,}" for row in some[:6].tolist()), *[""] * (len(some) - 6)])
+        return f"{grid.unit}{'s' * (len(some) > 1)} {numbers}"
+
+    notices = []
+    top = rows[0] if header is None else header
+    for where, some in (
+        ("above the table", skipped[skipped < top]),
+        ("under the column names", skipped[(skipped > top) & (skipped < rows[0])]),
+        ("where the column names come again", skipped[(skipped > rows[0]) & (skipped < rows[-1])]),
+        ("below the table", skipped[skipped > rows[-1]]),
+    ):
+        if len(some):
+            cells = (cells[int(some[0])].as_py().strip() for cells in grid.columns)
+            start = quoted(" ".join(filter(None, cells)), 40)
+            notices.append(Notice(f"Skipped {places(some)}, {where}: {start}."))
+    gaps = np.flatnonzero(np.diff(rows) > 1)
+    empty = np.setdiff1d(rows[gaps] + 1, skipped)
+    if len(empty):
+        notices.append(Notice(f"Skipped the empty {places(empty)}."))
+    if spacers := sorted(set(range(columns[0], columns[-1])) - set(columns)):
+        numbers = listed(str(n + 1) for n in spacers)
+        notices.append(Notice(f"Skipped {counted(len(spacers), 'empty column')}: {numbers}."))
+    if header is None and grid.options.header_row is None:
+        first = int(rows[0]) + 1
+        fix = Fix(f"Use {grid.unit} {first} as names", ("read", "header_row"), first)
+        text = f"{grid.unit.title()} {first} looks like data, so the columns are numbered instead."
+        notices.append(Notice(f"No column names were found. {text}", fix=fix))
+    if header is not None:
+        beyond = [n for n in columns[::-1] if not grid.columns[n][header].as_py().strip()]
+        if beyond and beyond[0] == columns[-1] and grid.unit == "line":
+            first = next((a for a, b in pairwise([*beyond, -2]) if a - b > 1), beyond[0])
+            long = rows[_filled(arrow.take(grid.columns[first], rows))]
+            text = (
+                f"There are more cells than column names in {places(long)}. They were kept in "
+                "extra columns; check for a stray separator, which shifts the cells after it."
+            )
+            notices.append(Notice(text, Level.WARNING))
+    return notices
