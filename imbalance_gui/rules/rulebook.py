@@ -1,16 +1,22 @@
-"""The rules in force."""
+"""The rules in force, after the user's choices, and their use on new rows."""
 
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from imbalance_gui.api import FloatArray
+from imbalance_gui.api import BoolArray, FloatArray
 from imbalance_gui.tables.features import Features
 
-from .rule import Parents, Rule
+from .cluster import Cluster
+from .columns import Range
+from .domain import Domain, donors_for
+from .grids import Grid
+from .rule import Limit, Numbers, Parents, Relation, Rule
 
 
 class Rulebook:
+    """`off` holds the keys of rules switched off, and `ranges` the user's own ranges."""
+
     def __init__(
         self,
         features: Features,
@@ -18,22 +24,76 @@ class Rulebook:
         off: frozenset[str] = frozenset(),
         ranges: Mapping[str, tuple[float, float]] = {},
     ) -> None:
-        self._features = features
-        self._ranges = ranges
         self.rules = tuple(rule for rule in rules if rule.key not in off)
+        own: dict[str, list[Rule]] = {name: [] for name in features.numbers}
+        for rule in self.rules:
+            for name in rule.limited if isinstance(rule, Limit) else rule.columns:
+                own[name].append(rule)
+        with np.errstate(all="ignore"):
+            self._domains = {
+                name: Domain(features, name, own[name], ranges.get(name)) for name in own
+            }
+        self._clusters = _clusters(
+            self._domains, [r for r in self.rules if isinstance(r, Relation)]
+        )
 
     def bounds(self, name: str) -> tuple[float, float]:
-        values = self._features.numbers[name]
-        found = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-        return self._ranges.get(name, found)
+        """A column's range in force, which is infinite if its range rule is off."""
+        return self._domains[name].bounds
 
     def linked(self, names: Iterable[str]) -> list[str]:
-        return list(names)
+        """These number columns, then the others that must be repaired together with them."""
+        linked = dict.fromkeys(names)
+        for cluster in dict.fromkeys(self._clusters.get(name) for name in linked):
+            linked.update(dict.fromkeys(cluster.domains if cluster else ()))
+        return list(linked)
 
-    def apply(self, numbers: Mapping[str, FloatArray], parents: Parents) -> dict[str, FloatArray]:
-        done = {}
-        for name, values in numbers.items():
-            step = self._features.steps.get(name, 0)
-            whole = np.rint(values / step) / (1 / step) if step else values
-            done[name] = np.clip(whole, *self.bounds(name))
-        return done
+    def apply(self, numbers: Numbers, parents: Parents) -> dict[str, FloatArray]:
+        """Make new rows obey the rules. No row's result depends on the other rows in the call."""
+        done: dict[str, FloatArray] = {}
+        with np.errstate(all="ignore"):
+            for name, values in numbers.items():
+                if name not in self._clusters:
+                    domain = self._domains[name]
+                    done[name] = domain.room(parents).fit(domain.unmixed(values, parents))
+                elif name not in done:
+                    done |= self._clusters[name].repaired(numbers, parents)
+        return {name: done[name] for name in numbers}
+
+    def broken(self, numbers: Numbers, parents: Parents) -> dict[Rule, int]:
+        """The rules that some of these rows break, with how many. It needs every number column."""
+        with np.errstate(all="ignore"):
+            counts = {rule: self._breaking(rule, numbers, parents).sum() for rule in self.rules}
+        return {rule: int(count) for rule, count in counts.items() if count}
+
+    def _breaking(self, rule: Rule, numbers: Numbers, parents: Parents) -> BoolArray:
+        if isinstance(rule, Relation):
+            return rule.broken(numbers)
+        values = numbers[rule.columns[0]]
+        if isinstance(rule, Grid):
+            return np.abs(rule.snap(values) - values) > 1e-15 * np.abs(values)
+        if isinstance(rule, Range):
+            low, high = self.bounds(rule.columns[0])
+            return (values < low) | (values > high)
+        assert isinstance(rule, Limit)
+        breaking = np.zeros(len(values), dtype=bool)
+        for name in rule.limited:
+            lows, highs = self._domains[name].limits_of(rule, donors_for(rule, parents))
+            breaking |= (numbers[name] < lows) | (numbers[name] > highs)
+        return breaking
+
+
+def _clusters(domains: Mapping[str, Domain], relations: list[Relation]) -> dict[str, Cluster]:
+    """The cluster of each column that is in a relation."""
+    members = {name: {name} for rule in relations for name in rule.columns}
+    for rule in relations:
+        if any(members[name] is not members[rule.columns[0]] for name in rule.columns):
+            merged = set().union(*(members[name] for name in rule.columns))
+            members.update(dict.fromkeys(merged, merged))
+    clusters: dict[str, Cluster] = {}
+    for name, names in members.items():
+        if name not in clusters:
+            own = {column: domain for column, domain in domains.items() if column in names}
+            cluster = Cluster(own, [rule for rule in relations if rule.columns[0] in names])
+            clusters.update(dict.fromkeys(names, cluster))
+    return clusters
