@@ -55,6 +55,13 @@ def blends(
     return Blends(np.repeat(rows, shares), partner, rng.random(len(partner)))
 
 
+def random_blends(rows: IntArray, shares: IntArray, rng: np.random.Generator) -> Blends:
+    """Make each row's share of new rows, each a uniform step towards any other of the rows."""
+    own = np.repeat(np.arange(len(rows)), shares)
+    other = (own + rng.integers(1, len(rows), size=len(own))) % len(rows)
+    return Blends(rows[own], rows[other], rng.random(len(own)))
+
+
 def plain_smote(
     data: Dataset, context: Context, label: int, count: int, k: int, because: str
 ) -> Blends:
@@ -66,7 +73,9 @@ def plain_smote(
     return blends(rows, neighbors, share_evenly(count, len(rows), context.rng), context.rng)
 
 
-def outsiders(data: Dataset, label: int, m: int) -> tuple[IntArray, int]:
-    """For each row of a class, how many of its m nearest are of other classes; and the m used."""
-    nearest = data.neighbors(data.rows(label), m).rows
+def outsiders(
+    data: Dataset, label: int, m: int, rows: IntArray | None = None
+) -> tuple[IntArray, int]:
+    """For a class's rows, or some, how many of the m nearest are not in it; and the m used."""
+    nearest = data.neighbors(data.rows(label) if rows is None else rows, m).rows
     return np.count_nonzero(data.labels[nearest] != label, axis=1), nearest.shape[1]

@@ -3,11 +3,19 @@
 from .arrays import BoolArray, FloatArray, IntArray
 from .context import Context
 from .dataset import Dataset, Neighbors
-from .messages import Progress, Refusal, counted, listed, quoted
+from .messages import Progress, Refusal, counted, listed, portion, quoted
 from .method import Family, Method, NoOptions, hookimpl
 from .parameters import choice, flag, integer, number
 from .plan import Blends, Copies, Jitters, NewRows, Plan, Points, Tag
-from .resizing import class_neighbors, cleaned, enlarged, reduced, removable, shortfalls
+from .resizing import (
+    class_neighbors,
+    cleaned,
+    enlarged,
+    reduced,
+    removable,
+    shortfalls,
+    smallest_classes,
+)
 from .shares import share_by_weight, share_evenly
 from .threads import in_parallel, interruptibly
 
@@ -42,10 +50,12 @@ __all__ = [
     "interruptibly",
     "listed",
     "number",
+    "portion",
     "quoted",
     "reduced",
     "removable",
     "share_by_weight",
     "share_evenly",
     "shortfalls",
+    "smallest_classes",
 ]

@@ -48,11 +48,17 @@ class Dataset(Protocol):
     def points_of(self, rows: IntArray) -> FloatArray:
         """`points[rows]`, without computing the other rows."""
 
-    def neighbors(self, rows: IntArray, k: int, among: IntArray | None = None) -> Neighbors:
-        """Each row's exact k nearest other rows, among the given rows or all. It is cached.
+    def neighbors(
+        self, rows: IntArray, k: int, among: IntArray | None = None, *, remember: bool = True
+    ) -> Neighbors:
+        """Each row's exact k nearest other rows, among the given rows or all.
 
-        Where there are fewer than k other rows, the lines are that much shorter.
+        Where there are fewer than k other rows, the lines are that much shorter. Answers are
+        cached; pass `remember=False` for one that will not be wanted again.
         """
+
+    def distances(self, rows: IntArray, others: IntArray) -> FloatArray:
+        """The distance from each row to each of the others, a line per row."""
 
     def farthest(self, rows: IntArray, k: int, among: IntArray) -> Neighbors:
         """Each row's exact k farthest among the given rows, the farthest first."""

@@ -21,6 +21,11 @@ def no_progress(done: float) -> None:
     """Stand in for a Progress where nobody is watching."""
 
 
+def portion(progress: Progress, start: float, end: float) -> Progress:
+    """The Progress of a step that takes the whole from `start` to `end`."""
+    return lambda done: progress(start + (end - start) * done)
+
+
 class Level(StrEnum):
     WARNING = "warning"
     INFO = "info"

@@ -56,6 +56,12 @@ def reduced(data: Dataset, context: Context, choose: Callable[[int, int], IntArr
     return Plan(keep=np.flatnonzero(stays))
 
 
+def smallest_classes(data: Dataset) -> list[int]:
+    """The class with the fewest rows, and any that tie with it. Empty classes do not count."""
+    fewest = data.counts[data.counts > 0].min()
+    return np.flatnonzero(data.counts == fewest).tolist()
+
+
 def removable(data: Dataset, context: Context) -> BoolArray:
     """For each row, whether a cleaner may remove it."""
     return ~np.isin(data.labels, list(context.protected))
@@ -63,7 +69,10 @@ def removable(data: Dataset, context: Context) -> BoolArray:
 
 def cleaned(data: Dataset, context: Context, remove: BoolArray, *tags: Tag) -> Plan:
     """Plan a cleaning of the marked rows. Protected classes stay, as does one that would vanish."""
-    remove = remove & removable(data, context)
+    allowed = removable(data, context)
+    if not allowed.any():
+        context.notice("No class is larger than the smallest, whose rows cleaning never removes.")
+    remove = remove & allowed
     lost = np.bincount(data.labels[remove], minlength=len(data.counts))
     for label in np.flatnonzero((lost == data.counts) & (lost > 0)):
         remove[data.rows(label)] = False
@@ -77,7 +86,7 @@ def cleaned(data: Dataset, context: Context, remove: BoolArray, *tags: Tag) -> P
 def class_neighbors(
     data: Dataset, context: Context, label: int, k: int, sources: IntArray | None = None
 ) -> IntArray:
-    """The k nearest in a class to each of its rows, or to `sources`. A small class gets a notice."""
+    """The k nearest in a class to its rows, or to `sources`. A small class gets a notice."""
     rows = data.rows(label)
     if len(rows) <= k:
         used = len(rows) - 1

@@ -4,7 +4,16 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from imbalance_gui.api import Context, Family, IntArray, Method, Refusal, counted, quoted
+from imbalance_gui.api import (
+    Context,
+    Family,
+    IntArray,
+    Method,
+    Refusal,
+    counted,
+    quoted,
+    smallest_classes,
+)
 from imbalance_gui.api.messages import Cancelled, Notice, Progress, no_progress
 from imbalance_gui.space.draft import Draft
 from imbalance_gui.space.space import Space
@@ -40,7 +49,7 @@ def run_method(
             context = Context(
                 rng=np.random.default_rng(seed),
                 targets=targets,
-                protected=_smallest(space.counts) if protect_smallest else frozenset(),
+                protected=frozenset(smallest_classes(space) if protect_smallest else ()),
                 progress=report,
                 notice=lambda text: said.append(str(text)),
             )
@@ -63,13 +72,6 @@ def run_method(
     except BaseException as error:
         raise Refusal(f"{who} failed with {described(error)}. Choose another method.") from error
     return draft, [Notice(text) for text in dict.fromkeys(said)]
-
-
-def _smallest(counts: IntArray) -> frozenset[int]:
-    """The smallest class, and those as small unless that would leave nothing to clean."""
-    present = np.flatnonzero(counts)
-    tied = present[counts[present] == counts[present].min()]
-    return frozenset((tied[:1] if len(tied) == len(present) else tied).tolist())
 
 
 def _check_outcome(family: Family, draft: Draft, context: Context) -> None:

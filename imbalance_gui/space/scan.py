@@ -61,9 +61,11 @@ class _Block:
         groups = min(seen, max(32, 4 * k))
         best = products[: seen - seen % groups].reshape(-1, groups, count).min(axis=0)
         self._tighten(np.partition(best.T, k - 1, axis=1)[:, k - 1])
-        self._collect(products, 0)
+        self._collect(products, self._limits, 0)
         step = max(TILE_CELLS // count, 256)
         tile = np.empty((step, count), dtype=np.float32)
+        # Comparing two whole tiles is twice as quick as broadcasting a line over one.
+        limits = np.tile(self._limits, (step, 1))
         pruned = seen
         for start in range(seen, len(references), step):
             if start > _GROWTH * pruned or self._held > _MOST_CANDIDATES + 2 * k * count:
@@ -71,15 +73,17 @@ class _Block:
                 # Ties and shared coordinates can only be settled by measuring.
                 if self._screen.unseen or self._held > 2 * k * count:
                     self._measure()
-                pruned = start
+                limits[:], pruned = self._limits, start
             part = references[start : start + step]
-            self._collect(np.matmul(part, columns, out=tile[: len(part)]), start)
+            self._collect(
+                np.matmul(part, columns, out=tile[: len(part)]), limits[: len(part)], start
+            )
         if self._held > 1.5 * k * count:
             self._prune()
         return self._measure()
 
-    def _collect(self, products: FloatArray, start: int) -> None:
-        cells = (products <= self._limits).ravel().nonzero()[0]
+    def _collect(self, products: FloatArray, limits: FloatArray, start: int) -> None:
+        cells = (products <= limits).ravel().nonzero()[0]
         self._products.append(products.take(cells))
         self._cells.append(cells + start * len(self._queries))
         self._held += len(cells)

@@ -85,6 +85,8 @@ class Space:
 
     @cached_property
     def points(self) -> FloatArray:
+        if not self.features.categories:
+            return _frozen(self._whole.numbers)
         return _frozen(self.points_of(np.arange(len(self))))
 
     def rows(self, label: int) -> IntArray:
@@ -117,7 +119,9 @@ class Space:
             self._deviations[label] = _frozen(deviations)
         return self._deviations[label]
 
-    def neighbors(self, rows: IntArray, k: int, among: IntArray | None = None) -> Neighbors:
+    def neighbors(
+        self, rows: IntArray, k: int, among: IntArray | None = None, *, remember: bool = True
+    ) -> Neighbors:
         rows = np.asarray(rows, dtype=np.intp)
         asked, among = _distinct(rows), self._pool(among)
         inside = among is None or bool(np.isin(asked, among).any())
@@ -126,6 +130,8 @@ class Space:
         if k <= 0 or not len(rows):
             shape = (len(rows), max(k, 0))
             return Neighbors(np.zeros(shape, dtype=np.intp), np.zeros(shape))
+        if not remember:
+            return self._searched(rows, k, among, inside)
         entry = self._cache.find(asked, among)
         if entry is None or entry.k < k:
             # A second, larger request means that someone is moving a slider.
@@ -134,6 +140,11 @@ class Space:
             entry = Entry(asked, among, found)
             self._cache.add(entry)
         return entry.answer(rows, k)
+
+    def distances(self, rows: IntArray, others: IntArray) -> FloatArray:
+        pairs = np.repeat(rows, len(others)), np.tile(others, len(rows))
+        squares = self._whole.squared_distances(pairs[0], self._whole, pairs[1])
+        return np.sqrt(squares).reshape(len(rows), len(others))
 
     def nearest(self, points: FloatArray, k: int, among: IntArray | None = None) -> Neighbors:
         pool = np.arange(len(self)) if among is None else _distinct(among)
@@ -177,7 +188,9 @@ class Space:
 
     def _searched(self, rows: IntArray, k: int, among: IntArray | None, inside: bool) -> Neighbors:
         references = self._whole if among is None else self._cloud(among)
-        same = len(rows) == len(self) if among is None else np.array_equal(rows, among)
+        same = len(rows) == len(references) and np.array_equal(
+            rows, np.arange(len(self)) if among is None else among
+        )
         queries = references if same else self._cloud(rows)
         progress = search_progress(len(queries) * len(references))
         found, squares = search(queries, references, k + inside, progress)

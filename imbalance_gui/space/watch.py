@@ -15,16 +15,24 @@ class Watch:
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
-        self._done = 0.0
+        self._done = self._reported = 0.0
+        self._stride = 1.0
 
     def report(self, done: float) -> None:
-        self._done = min(1.0, max(self._done, done))
+        if done > self._reported:
+            # A method that reports its own steps leaves a search no more room than one step.
+            self._stride, self._reported = done - self._reported, done
+        self._advance(done)
+
+    def _advance(self, done: float) -> None:
+        self._done = min(1.0, max(self._done, float(done)))
         self._progress(self._done)
 
     def search(self, pairs: int) -> Progress:
         start = self._done
-        span = (1 - start) * 0.9 * pairs / (pairs + _HALF_THE_BAR)
-        return lambda done: self.report(start + span * done)
+        room = max(0, min(1, self._reported + self._stride) - start)
+        span = 0.9 * room * pairs / (pairs + _HALF_THE_BAR)
+        return lambda done: self._advance(start + span * done)
 
 
 _current: ContextVar[Watch | None] = ContextVar("watch", default=None)

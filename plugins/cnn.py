@@ -1,0 +1,100 @@
+"""Condensed nearest neighbours (Hart, 1968) and one-sided selection (Kubat and Matwin, 1997)."""
+
+import numpy as np
+
+from imbalance_gui.api import (
+    Context,
+    Dataset,
+    Family,
+    FloatArray,
+    IntArray,
+    Method,
+    NoOptions,
+    Plan,
+    Progress,
+    Tag,
+    cleaned,
+    hookimpl,
+    portion,
+    removable,
+)
+
+from .tomek import linked
+
+_ROWS_AT_ONCE = 1024
+
+
+class _Store:
+    """The rows kept so far, and for every other row the nearest of them that it has met."""
+
+    def __init__(self, data: Dataset, context: Context) -> None:
+        self._data, self._context = data, context
+        self.held = ~removable(data, context)
+        for label in np.flatnonzero(data.counts):
+            self.held[context.rng.choice(data.rows(label))] = True
+        self._added: list[int] = np.flatnonzero(self.held).tolist()
+        order = context.rng.permutation(np.flatnonzero(~self.held))
+        self._batches = np.split(order, range(_ROWS_AT_ONCE, len(order), _ROWS_AT_ONCE))
+        self._met = [0] * len(self._batches)
+        self._nearest = np.zeros(len(data), dtype=np.intp)
+        self._distance = np.full(len(data), np.inf)
+
+    def sweep(self, progress: Progress) -> bool:
+        """Add each row in turn that the store misclassifies, and say whether there was any."""
+        labels, before = self._data.labels, len(self._added)
+        for index, batch in enumerate(self._batches):
+            progress(index / len(self._batches))
+            rows = batch[~self.held[batch]]
+            fresh = np.array(self._added[self._met[index] :], dtype=np.intp)
+            self._met[index] = len(self._added)
+            if len(fresh) and len(rows):
+                found = self._data.neighbors(rows, 1, fresh, remember=False)
+                self._meet(rows, found.rows[:, 0], found.distances[:, 0])
+            while len(wrong := np.flatnonzero(labels[self._nearest[rows]] != labels[rows])):
+                progress(index / len(self._batches))
+                added, rows = rows[wrong[:1]], rows[wrong[0] + 1 :]
+                self.held[added] = True
+                self._added.append(int(added[0]))
+                self._meet(rows, added, self._data.distances(added, rows)[0])
+        return len(self._added) > before
+
+    def _meet(self, rows: IntArray, others: IntArray, distances: FloatArray) -> None:
+        nearest, known = self._nearest[rows], self._distance[rows]
+        nearer = (distances < known) | ((distances == known) & (others < nearest))
+        self._nearest[rows] = np.where(nearer, others, nearest)
+        self._distance[rows] = np.minimum(distances, known)
+
+
+def condense(data: Dataset, options: NoOptions, context: Context) -> Plan:
+    store, left = _Store(data, context), 1.0
+    while store.sweep(portion(context.progress, 1 - left, 1 - left / 3)):
+        left /= 3
+    return cleaned(data, context, ~store.held)
+
+
+def one_sided(data: Dataset, options: NoOptions, context: Context) -> Plan:
+    store = _Store(data, context)
+    store.sweep(portion(context.progress, 0, 0.9))
+    links = linked(data, np.flatnonzero(store.held))
+    tag = Tag("in a Tomek link", np.flatnonzero(links))
+    return cleaned(data, context, ~store.held | links, tag)
+
+
+@hookimpl
+def resampling_methods() -> list[Method]:
+    return [
+        Method(
+            id="cnn",
+            name="Condensed nearest neighbours",
+            family=Family.CLEAN,
+            summary="Keeps only the rows needed to mark the borders; shrinks a table a great deal.",
+            resample=condense,
+        ),
+        Method(
+            id="oss",
+            name="One-sided selection",
+            family=Family.CLEAN,
+            summary="Drops rows far from any border, then parts the closest pairs; shrinks and tidies.",
+            resample=one_sided,
+        ),
+    ]

@@ -1,0 +1,137 @@
+"""SVM-SMOTE. Nguyen, Cooper and Kamei, 2011."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from imbalance_gui.api import (
+    Context,
+    Dataset,
+    Family,
+    FloatArray,
+    IntArray,
+    Method,
+    NewRows,
+    Plan,
+    Tag,
+    class_neighbors,
+    enlarged,
+    hookimpl,
+    in_parallel,
+    interruptibly,
+    number,
+    share_evenly,
+)
+
+from .blending import (
+    blends,
+    danger_neighbors_option,
+    neighbors_option,
+    outsiders,
+    plain_smote,
+)
+
+_MOST_ROWS = 3000
+_ROWS_AT_ONCE = 256
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    neighbors: int = neighbors_option()
+    danger_neighbors: int = danger_neighbors_option()
+    out_step: float = number(
+        0.5,
+        low=0,
+        high=1,
+        label="Outward step",
+        help="How far a safe row may step away from a neighbour, as a share of the way to it.",
+    )
+
+
+def resample(data: Dataset, options: Options, context: Context) -> Plan:
+    k, rng = options.neighbors, context.rng
+
+    def grow(label: int, count: int) -> list[NewRows | Tag]:
+        support = _support_vectors(data, context, label)
+        others, m = outsiders(data, label, options.danger_neighbors, support)
+        sources, safe = support[others < m], 2 * others[others < m] < m
+        noise = Tag("noise", support[others == m])
+        if not len(sources):
+            reason = "No row of {} is on the boundary without being surrounded by other classes"
+            return [plain_smote(data, context, label, count, k, reason), noise]
+        shares = share_evenly(count, len(sources), rng)
+        new = blends(sources, class_neighbors(data, context, label, k, sources), shares, rng)
+        new.step[:] *= np.repeat(np.where(safe, -options.out_step, 1), shares)
+        return [
+            new,
+            Tag("danger", sources[~safe]),
+            Tag("safe on the boundary", sources[safe]),
+            noise,
+        ]
+
+    return enlarged(data, context, grow)
+
+
+def _support_vectors(data: Dataset, context: Context, label: int) -> IntArray:
+    """The class's rows on or inside the margin of an SVM that parts it from all the others."""
+    from sklearn.svm import SVC
+
+    rows, rest = data.rows(label), np.flatnonzero(data.labels != label)
+    if not len(rest):
+        return rest
+    own = rows
+    if len(data) > _MOST_ROWS:
+        context.notice(
+            f"The boundary was found from a sample of {_MOST_ROWS:,} of the {len(data):,} rows."
+        )
+        size = min(len(rows), max(_MOST_ROWS // 3, _MOST_ROWS - len(rest)))
+        own = context.rng.choice(rows, size, replace=False)
+        rest = context.rng.choice(rest, _MOST_ROWS - size, replace=False)
+    sample = np.sort(np.concatenate([own, rest]))
+    points, inside = data.points_of(sample), data.labels[sample] == label
+    gamma = 1 / (points.shape[1] * points.var() or 1)
+    kernel = np.empty((len(points), len(points)))
+    _in_pieces(lambda at: _kernel(points[at], points, gamma, kernel[at]), len(points), context)
+    svm = interruptibly(lambda: SVC(kernel="precomputed").fit(kernel, inside), context.progress)
+    support = sample[svm.support_[inside[svm.support_]]]
+    if len(own) == len(rows):
+        return np.sort(support)
+    unseen = np.setdiff1d(rows, own)
+    places, vectors = data.points_of(unseen), points[svm.support_]
+    margins = _in_pieces(
+        lambda at: _kernel(places[at], vectors, gamma) @ svm.dual_coef_[0], len(unseen), context
+    )
+    return np.union1d(support, unseen[np.concatenate(margins) + svm.intercept_[0] <= 1])
+
+
+def _in_pieces(
+    work: Callable[[slice], FloatArray], rows: int, context: Context
+) -> list[FloatArray]:
+    pieces = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, rows, _ROWS_AT_ONCE)]
+    return in_parallel(work, pieces, lambda _: context.progress(0))
+
+
+def _kernel(
+    points: FloatArray, others: FloatArray, gamma: float, out: FloatArray | None = None
+) -> FloatArray:
+    """The Gaussian kernel by matrix product, which is far quicker than the SVM's own."""
+    one, other = ((p - others[0]) * np.sqrt(gamma) for p in (points, others))
+    powers = (2 * one) @ other.T
+    powers -= np.einsum("ij,ij->i", one, one)[:, None]
+    powers -= np.einsum("ij,ij->i", other, other)
+    return np.exp(powers, out=out)
+
+
+@hookimpl
+def resampling_methods() -> list[Method]:
+    return [
+        Method(
+            id="svm-smote",
+            name="SVM-SMOTE",
+            family=Family.OVER,
+            summary="Adds rows along the boundary that a model finds, and pushes it out where that is safe.",
+            options=Options,
+            resample=resample,
+        )
+    ]
