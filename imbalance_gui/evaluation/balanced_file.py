@@ -1,0 +1,147 @@
+"""Recognise a file that has been balanced already, whose scores would flatter any model."""
+
+import re
+from itertools import islice
+
+import numpy as np
+
+from imbalance_gui.api import BoolArray, IntArray, counted, quoted
+from imbalance_gui.api.messages import Level, Notice, Progress, no_progress
+from imbalance_gui.engine.result import ORIGIN_COLUMNS, ORIGINS
+from imbalance_gui.engine.setup import Setup
+from imbalance_gui.engine.split import fingerprints, first_alike
+from imbalance_gui.space.space import Space
+from imbalance_gui.tables.column import Column
+from imbalance_gui.tables.features import Features
+from imbalance_gui.tables.table import Table
+
+_ORIGIN_NAME = re.compile(rf"({'|'.join(ORIGIN_COLUMNS)})(_\d+)?", re.IGNORECASE)
+_SHORTEST_BLOCK = 10
+_PROBES = 40
+_NEIGHBORS = 12
+_MOST_COLUMNS = 30
+_MOST_CLASSES = 6
+_CLEAR_GAP = 0.45
+
+
+def origin_columns(table: Table) -> set[str]:
+    """The columns that an export added to say where each row came from."""
+    return {
+        column.name
+        for column in table.columns
+        if (match := _ORIGIN_NAME.fullmatch(column.name))
+        and (match[1].lower() != ORIGIN_COLUMNS[0] or _holds_origins(column))
+    }
+
+
+def marked_new(setup: Setup) -> BoolArray | None:
+    """Which of the problem's rows an origin column marks as made. None if it marks none."""
+    is_new = np.zeros(len(setup.rows), dtype=bool)
+    for column in map(setup.table.column, origin_columns(setup.table) - {setup.target}):
+        if _holds_origins(column):
+            codes, levels = column.categories
+            made = [code for code, level in enumerate(levels) if level.lower() in ORIGINS[1:]]
+            is_new |= np.isin(codes[setup.rows], made)
+    return is_new if is_new.any() else None
+
+
+def balanced_signs(setup: Setup, progress: Progress = no_progress) -> Notice | None:
+    """A warning if the table shows signs of having been balanced. Quick when it shows none."""
+    name = quoted(setup.table.name)
+    if (is_new := marked_new(setup)) is not None:
+        return Notice(
+            f"{name} has already been balanced: its origin column marks "
+            f"{counted(np.count_nonzero(is_new), 'row')} as new. It is unfit for scoring as it "
+            "stands, because new rows give away the real ones.",
+            Level.WARNING,
+        )
+    if sign := _sign(setup.labelled, progress):
+        return Notice(
+            f"{name} appears to have been balanced already: {sign}. Such a file is unfit for "
+            "scoring, because any model looks better on it than it is. Open the original file.",
+            Level.WARNING,
+        )
+    return None
+
+
+def _holds_origins(column: Column) -> bool:
+    return column.distinct <= len(ORIGINS) and all(
+        level.lower() in ORIGINS for level in column.categories.levels
+    )
+
+
+def _sign(features: Features, progress: Progress) -> str | None:
+    labels = features.labels
+    counts = np.bincount(labels)
+    largest = np.flatnonzero(counts == counts.max())[:_MOST_CLASSES]
+    # Adding rows leaves one largest class alone, so new rows start after its last one.
+    end, untouched = min((np.flatnonzero(labels == label)[-1] + 1, label) for label in largest)
+    block = len(labels) - end
+    if block < _SHORTEST_BLOCK and len(largest) == 1:
+        return None
+
+    changes = np.count_nonzero(np.diff(labels[:end]))
+    by_chance = (1 - counts[untouched] / end) ** block
+    if len(largest) > 1 and changes > 2 * len(counts) and by_chance < 1e-9:
+        return (
+            f"its classes are equal only because of a block of {block:,} rows at the end "
+            f"with no {quoted(features.classes[untouched])}"
+        )
+
+    made = _Made(features, progress)
+    shares = {label: made.share(label, _spaced(made.space.rows(label))) for label in largest}
+    kind = "repeat other rows or lie exactly between two"
+    if block >= _SHORTEST_BLOCK:
+        rows = made.space.rows(labels[-1])
+        last = made.share(labels[-1], rows[rows >= end][-_PROBES:])
+        first = made.share(labels[-1], rows[: _SHORTEST_BLOCK // 2])
+        if last - max(first, shares[untouched]) >= _CLEAR_GAP:
+            return f"its last rows, of {quoted(features.classes[labels[-1]])}, {kind}"
+    most = max(shares, key=shares.__getitem__)
+    if counts.max() >= _PROBES and shares[most] - min(shares.values()) >= _CLEAR_GAP:
+        return f"its classes are equal, and many rows of {quoted(features.classes[most])} {kind}"
+    return None
+
+
+def _spaced(rows: IntArray) -> IntArray:
+    return rows[:: max(1, len(rows) // _PROBES)]
+
+
+class _Made:
+    """Measures how many rows look copied or blended from others of their class."""
+
+    def __init__(self, features: Features, progress: Progress) -> None:
+        self._features, self._progress = features, progress
+        numbers = dict(islice(features.numbers.items(), _MOST_COLUMNS))
+        self.space = Space(
+            Features(labels=features.labels, classes=features.classes, numbers=numbers)
+        )
+
+    def share(self, label: int, rows: IntArray) -> float:
+        self._progress(0)
+        among = self.space.rows(label)
+        earliest = among[first_alike(fingerprints(self._features.take(among)))]
+        is_copy = earliest[np.searchsorted(among, rows)] != rows
+        self._progress(0)
+        return float((is_copy | self._between(rows, np.unique(earliest))).mean())
+
+    def _between(self, rows: IntArray, among: IntArray) -> BoolArray:
+        space = self.space
+        if space.numeric < 2 or len(among) < 4:
+            return np.zeros(len(rows), dtype=bool)
+        near = space.neighbors(rows, _NEIGHBORS, among).rows
+        offsets = space.points_of(near.ravel()).reshape(*near.shape, -1)
+        offsets -= space.points_of(rows)[:, None]
+        one, other = (offsets[:, side] for side in np.triu_indices(near.shape[1], 1))
+        line = other - one
+        step = -(one * line).sum(axis=2) / np.maximum((line * line).sum(axis=2), 1e-300)
+        rounding = 1e-6 + np.array(
+            [
+                self._features.steps.get(name, 0) / space.scale.axis(name).unit
+                for name in space.features.numbers
+            ]
+        )
+        on_line = (np.abs(one + step[..., None] * line) <= rounding).all(axis=2)
+        # Rows that differ by little more than their rounding line up by accident.
+        telling = (np.abs(line) > 4 * rounding).sum(axis=2) >= 2
+        return (on_line & telling & (step > 0.01) & (step < 0.99)).any(axis=1)

@@ -1,0 +1,44 @@
+"""A comparison as a table of text, the same in the terminal, the window and the report."""
+
+from .comparison import Comparison
+from .measures import GOAL, MEASURES
+from .score import Score
+
+COUNTS = {"caught": "Caught", "missed": "Missed", "false_alarms": "False alarms"}
+MEANINGS = {
+    "caught": "Rare rows that the model named rightly.",
+    "missed": "Rare rows that the model took for another class.",
+    "false_alarms": "Rows that the model wrongly gave a rare class.",
+    "recall": "The share of a class's rows that were caught.",
+    "precision": "The share of the rows flagged as a class that belong to it.",
+    "f1": "Recall and precision in one figure, weighed equally.",
+    "pr_auc": "Precision averaged over every threshold.",
+    "roc_auc": "How often a class's row is ranked above another. Chance is 0.5.",
+    "balanced_accuracy": "Recall averaged over all classes.",
+    GOAL: "Recall and precision in one figure, weighed for your goal.",
+}
+
+
+def headings(comparison: Comparison) -> dict[str, str]:
+    """The columns by key. The measure that ranks the methods follows the counts."""
+    measure = comparison.goal.measure
+    first = {"f1": measure} if measure == MEASURES["f1"] else {GOAL: measure}
+    return {**COUNTS, **first, **MEASURES}
+
+
+def cell(score: Score, key: str) -> tuple[str, str]:
+    """A figure, and its spread if it has one."""
+    if key in COUNTS:
+        return f"{getattr(score, key):,}", ""
+    spread = score.spread(key)
+    return f"{score.mean(key):.2f}", "" if spread is None else f"±{spread:.2f}"
+
+
+def optimistic_sentences(comparison: Comparison) -> list[str]:
+    return [
+        f"Optimistic, and not ranked: scored on the original rows that it was drawn from, as "
+        f"ROSE's authors do, {comparison.title(score)} reads ROC AUC "
+        f"{score.optimistic['roc_auc']:.2f}, against {score.mean('roc_auc'):.2f} on unseen rows."
+        for score in comparison.scores
+        if score.optimistic
+    ]
