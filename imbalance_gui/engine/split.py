@@ -1,16 +1,14 @@
 """Divide rows for testing so that a model never meets a test row, or its twin, in training."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from imbalance_gui.api import BoolArray, IntArray, Refusal, counted, listed, quoted
+from imbalance_gui.api import BoolArray, FloatArray, IntArray, Refusal, counted, listed, quoted
 from imbalance_gui.api.messages import Level, Notice
+from imbalance_gui.rules import fingerprints
 from imbalance_gui.tables.features import Features
 
 # With more of a class than this in one bundle, no division keeps the classes' shares.
 _COARSE = 0.1
-_MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 
 
 def set_aside(
@@ -59,7 +57,7 @@ def find_bundles(features: Features, groups: IntArray | None) -> tuple[IntArray,
     answer for the other, and pure noise would score below chance.
     """
     alone = np.arange(len(features))
-    twins = first_alike(fingerprints(features))
+    twins = first_twins(features)
     grouped = alone if groups is None else first_alike(np.where(groups < 0, -1 - alone, groups))
     bundles = twins if groups is None else _joined(twins, grouped)
     patterns = np.count_nonzero(twins == alone)
@@ -78,16 +76,9 @@ def find_bundles(features: Features, groups: IntArray | None) -> tuple[IntArray,
     return bundles, []
 
 
-def fingerprints(features: Features) -> IntArray:
-    """One number a row, the same for rows whose values are the same, whatever their class."""
-    mixed = np.zeros(len(features), dtype=np.uint64)
-    for values in _columns(features):
-        mixed ^= values.view(np.uint64)
-        for multiplier in _MIXERS:
-            mixed ^= mixed >> np.uint64(31)
-            mixed *= np.uint64(multiplier)
-        mixed += np.uint64(1)
-    return mixed.view(np.int64)
+def first_twins(features: Features) -> IntArray:
+    """For each row, the first row with the same values, whatever its class."""
+    return first_alike(fingerprints(_columns(features), len(features)).view(np.int64))
 
 
 def first_alike(keys: IntArray) -> IntArray:
@@ -147,12 +138,8 @@ def _adding_up(weights: IntArray, total: int) -> BoolArray:
     return is_taken
 
 
-def _columns(features: Features) -> Iterable[IntArray]:
-    for values in features.numbers.values():
-        # Blanks, and the two zeros, each have more than one pattern of bits.
-        yield np.where(np.isnan(values), np.nan, values + 0.0).astype(np.float64).view(np.int64)
-    for codes in features.categories.values():
-        yield codes.astype(np.int64)
+def _columns(features: Features) -> list[FloatArray | IntArray]:
+    return [*features.numbers.values(), *features.categories.values()]
 
 
 def _joined(one: IntArray, other: IntArray) -> IntArray:

@@ -9,7 +9,7 @@ from imbalance_gui.api import BoolArray, IntArray, counted, quoted
 from imbalance_gui.api.messages import Level, Notice, Progress, no_progress
 from imbalance_gui.engine.result import ORIGIN_COLUMNS, ORIGINS
 from imbalance_gui.engine.setup import Setup
-from imbalance_gui.engine.split import fingerprints, first_alike
+from imbalance_gui.engine.split import first_twins
 from imbalance_gui.space.space import Space
 from imbalance_gui.tables.column import Column
 from imbalance_gui.tables.features import Features
@@ -120,7 +120,7 @@ class _Made:
     def share(self, label: int, rows: IntArray) -> float:
         self._progress(0)
         among = self.space.rows(label)
-        earliest = among[first_alike(fingerprints(self._features.take(among)))]
+        earliest = among[first_twins(self._features.take(among))]
         is_copy = earliest[np.searchsorted(among, rows)] != rows
         self._progress(0)
         return float((is_copy | self._between(rows, np.unique(earliest))).mean())

@@ -1,5 +1,8 @@
 """A comparison as a table of text, the same in the terminal, the window and the report."""
 
+from imbalance_gui.palette import class_color
+
+from .choices import CLASS_WEIGHTS, NO_BALANCING
 from .comparison import Comparison
 from .measures import GOAL, MEASURES
 from .score import Score
@@ -17,6 +20,13 @@ MEANINGS = {
     "balanced_accuracy": "Recall averaged over all classes.",
     GOAL: "Recall and precision in one figure, weighed for your goal.",
 }
+
+
+CURVES = {
+    "precision_recall": ("Precision and recall: higher is better", "Recall", "Precision"),
+    "calibration": ("Calibration: the diagonal is honest", "Probability given", "True share"),
+}
+"""For each curve of a score: its title and those of its axes."""
 
 
 def headings(comparison: Comparison) -> dict[str, str]:
@@ -42,3 +52,21 @@ def optimistic_sentences(comparison: Comparison) -> list[str]:
         for score in comparison.scores
         if score.optimistic
     ]
+
+
+def featured(comparison: Comparison, chosen: Score | None = None) -> dict[Score, str]:
+    """The curves to draw in colour: a method, the best unless one is chosen, and its baselines.
+
+    A threshold picks one point of the curves without balancing, so it has none of its own.
+    """
+    if chosen is None or chosen.is_baseline:
+        same = [s for s in comparison.scores if chosen is None or s.model == chosen.model]
+        chosen = next((score for score in same if not score.is_baseline), None)
+    model = chosen.model if chosen else comparison.models[0]
+    colors = {NO_BALANCING: class_color(0), CLASS_WEIGHTS: class_color(2)}
+    lines = {
+        score: colors[score.contender]
+        for score in comparison.scores
+        if score.contender in colors and score.model == model
+    }
+    return lines | ({chosen: class_color(1)} if chosen else {})

@@ -1,0 +1,1 @@
+"""The report: one printable page that needs no other file."""
