@@ -154,13 +154,14 @@ def _stretched(outcome: Outcome) -> Iterator[Notice]:
         return
     worst = stretched[np.argmax(after[stretched] / before[stretched])]
     others = [quoted(outcome.features.classes[label]) for label in stretched if label != worst]
+    also = f", and {listed(others)} over {MOST_STRETCH} times" if others else ""
     ratio = SUGGESTED_STRETCH * before[worst] / before.max()
     scale = 10 ** (1 - math.floor(math.log10(ratio)))
     ratio = math.floor(ratio * scale) / scale
     yield Notice(
         f"{quoted(outcome.features.classes[worst])} is stretched from "
-        f"{counted(before[worst], 'real row')} to {after[worst]:,}, {after[worst] / before[worst]:,.0f} "
-        f"times as many{f', and {listed(others)} over {MOST_STRETCH} times' if others else ''}. "
+        f"{counted(before[worst], 'real row')} to {after[worst]:,}, "
+        f"{after[worst] / before[worst]:,.0f} times as many{also}. "
         "New rows add no new facts, so a lower balance often works as well.",
         Level.WARNING,
         Fix(f"Balance to {100 * ratio:.3g}%", ("ratio",), ratio) if ratio < 1 else None,

@@ -8,6 +8,7 @@ import numpy as np
 from imbalance_gui.api import BoolArray, FloatArray, IntArray
 
 from .domain import Domain, Room, reflected
+from .figures import values_of
 from .formulas import Formula
 from .groups import Within
 from .orders import Order
@@ -31,12 +32,16 @@ class Cluster:
         self._formulas = {rule.target: rule for rule in relations if isinstance(rule, Formula)}
         self._inputs = {name: {name} for name in domains}
         for name, formula in self._formulas.items():
-            self._inputs[name].update(*(self._inputs[part] for part in formula.columns[1:]))
+            self._inputs[name].update(*(self._inputs.get(part, ()) for part in formula.columns))
+        self._categories = sorted({name for r in relations for name in r.columns} - set(domains))
 
     def repaired(self, numbers: Numbers, parents: Parents) -> dict[str, FloatArray]:
         rooms = {name: domain.room(parents) for name, domain in self.domains.items()}
         start = {name: each.unmixed(numbers[name], parents) for name, each in self.domains.items()}
-        done, faults = self._attempt(start, rooms, parents.parent)
+        given = {
+            name: values_of(self._real, name, parents.donors(name)) for name in self._categories
+        }
+        done, faults = self._attempt(start | given, rooms, parents.parent)
         rows = np.arange(len(parents.parent))
         failures = {name: np.zeros(len(rows), dtype=np.int8) for name in rooms}
         for attempt in range(1, _ATTEMPTS + 1):
@@ -46,7 +51,7 @@ class Cluster:
             rows = rows[failed]
             rooms = {name: room.take(failed) for name, room in rooms.items()}
             anchors = self._anchors[parents.parent[rows]]
-            values = {}
+            values = {name: given[name][rows] for name in given}
             for name in rooms:
                 failures[name] = failures[name][failed] + faults[name][failed]
                 kept = _KEPT.take(failures[name], mode="clip") * (attempt < _ATTEMPTS)
@@ -74,7 +79,7 @@ class Cluster:
         self, start: Numbers, rooms: Mapping[str, Room], anchors: IntArray
     ) -> tuple[dict[str, FloatArray], dict[str, BoolArray]]:
         """Mend the rows once. Give the values, and the rows in which each column is at fault."""
-        values = {name: room.fit(start[name]) for name, room in rooms.items()}
+        values = {**start, **{name: room.fit(start[name]) for name, room in rooms.items()}}
         self._work_out(values, anchors)
         for _ in range(_SWEEPS):
             if not sum(self._put_in_order(order, values, rooms) for order in self._orders):
@@ -87,7 +92,7 @@ class Cluster:
             checks.append(((name,), room.excludes(values[name]) | off_grid))
         faults = {name: np.zeros(len(anchors), dtype=bool) for name in rooms}
         for columns, broken in checks:
-            for name in set().union(*(self._inputs[column] for column in columns)):
+            for name in set().union(*(self._inputs.get(column, ()) for column in columns)):
                 faults[name] |= broken
         return values, faults
 
@@ -95,7 +100,9 @@ class Cluster:
         for name, formula in self._formulas.items():
             result = formula.result(values)
             if formula.loose:
-                real = {column: self._real.numbers[column][anchors] for column in formula.columns}
+                real = {
+                    column: values_of(self._real, column, anchors) for column in formula.columns
+                }
                 result = result + (real[name] - formula.result(real))
             if step := self.domains[name].step:
                 result = step.snap(result)
@@ -140,12 +147,13 @@ class Cluster:
         if not outside.any():
             return anchors
         inside = np.flatnonzero(~outside)
-        blanks = [np.isnan(real.numbers[name]) for name in self.domains]
+        needed = [np.isnan(real.numbers[name]) for name in self.domains]
+        categories = [real.categories[name] for name in self._categories]
         limits = (rule for domain in self.domains.values() for rule in domain.limits)
         groupings = dict.fromkeys(rule.grouping for rule in limits if isinstance(rule, Within))
         groups = [grouping.codes(real) for grouping in groupings]
         for shared in ([], [real.labels], groups, [real.labels, *groups]):
-            kinds = fingerprints([*blanks, *shared], len(real))
+            kinds = fingerprints([*needed, *categories, *shared], len(real))
             ordered = inside[np.argsort(kinds[inside], kind="stable")]
             first = np.searchsorted(kinds[ordered], kinds)
             count = np.searchsorted(kinds[ordered], kinds, "right") - first

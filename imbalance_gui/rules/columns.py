@@ -11,7 +11,7 @@ from .grids import find_calendar, find_step, find_values, may_be_listed
 from .rule import Rule
 from .sample import Sample
 from .spikes import find_spike, may_have_spike
-from .wording import span
+from .wording import DAY, span
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -39,6 +39,6 @@ def find_column_rules(sample: Sample, name: str) -> Iterator[Rule]:
         if distinct is not None:
             values = find_values(real, name, distinct, counts, step)
             spike = find_spike(sample, name, distinct, counts)
-        if name in real.dates and not values and not (step and step.origin):
-            values = find_calendar(sample, name)
+        if name in real.dates and not (step and step.step > DAY):
+            values = values or find_calendar(sample, name)
     yield from filter(None, (step, values, spike))

@@ -1,6 +1,5 @@
 """A column that is worked out from others: a sum, a difference, a product or a ratio."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from imbalance_gui.api import BoolArray, FloatArray, quoted
 
 from .rule import Numbers, Relation
-from .wording import TIME_UNITS, number
+from .wording import TIME_UNITS, duration, moment, number
 
 Factors = tuple[tuple[str, int], ...]
 """Columns to multiply, each with its power."""
@@ -44,6 +43,10 @@ class Formula(Relation):
     def target(self) -> str:
         return self.columns[0]
 
+    @property
+    def is_linear(self) -> bool:
+        return all(len(term) == 1 and term[0][1] == 1 for term in self.terms)
+
     def _subject(self) -> tuple[str, ...]:
         return tuple(sorted(self.columns))
 
@@ -68,7 +71,7 @@ def formula_text(formula: Formula, dates: frozenset[str]) -> str:
     pairs = sorted(zip(formula.weights, formula.terms, strict=True), key=lambda pair: pair[0] < 0)
     signed = [(weight, _term_text(abs(weight), term, formula, dates)) for weight, term in pairs]
     if formula.constant:
-        constant = (formula.constant, number(abs(formula.constant)))
+        constant = _constant_text(formula, dates)
         signed.insert(0 if signed[0][0] < 0 else len(signed), constant)
     words = "".join(f" {'−' if sign < 0 else '+'} {text}" for sign, text in signed)
     remarks = [
@@ -81,6 +84,16 @@ def formula_text(formula: Formula, dates: frozenset[str]) -> str:
     return f"{quoted(formula.target)} = {words.removeprefix(' + ').strip()}{ending}."
 
 
+def _constant_text(formula: Formula, dates: frozenset[str]) -> tuple[float, str]:
+    """The constant's sign and words. Where it stands for a fixed day, it is shown as that day."""
+    pairs = zip(formula.weights, formula.terms, strict=True)
+    pull = sum(weight for weight, term in pairs if term[0][0] in dates)
+    constant = formula.constant
+    if formula.target in dates:
+        return (constant, duration(abs(constant))) if pull else (1, moment(constant))
+    return (-pull, moment(-constant / pull)) if pull else (constant, number(abs(constant)))
+
+
 def time_unit(weight: float, term: Factors, target: str, dates: frozenset[str]) -> str | None:
     """The unit that a weight stands for, where it turns a number into a time or back."""
     if (target in dates) == (term[0][0] in dates) or len(term) > 1:
@@ -91,7 +104,7 @@ def time_unit(weight: float, term: Factors, target: str, dates: frozenset[str]) 
 def _term_text(weight: float, term: Factors, formula: Formula, dates: frozenset[str]) -> str:
     if unit := time_unit(weight, term, formula.target, dates):
         return f"{quoted(term[0][0])} in {unit}s"
-    above: Sequence[str] = [quoted(name) for name, power in term for _ in range(power)]
+    above = [quoted(name) for name, power in term for _ in range(power)]
     below = [quoted(name) for name, power in term for _ in range(-power)]
     if len(number(1 / weight)) < len(number(weight)) - 2:
         below.append(number(1 / weight))

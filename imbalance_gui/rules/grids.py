@@ -195,6 +195,10 @@ def find_values(
     if len(distinct) <= _FEW:
         repeated = rest >= 3 * (len(distinct) - 1) or (len(distinct) == 2 and counts.sum() >= 20)
         few = filled < 1 and repeated and once <= max(1, rest / 15)
+        if step and len(distinct) > 2 and counts.sum() < 200:
+            # Among few rows, a gap means something only between values that are common.
+            missing = np.minimum(np.rint(np.diff(distinct) / step.step) - 1, 3)
+            few &= missing @ np.minimum(counts[1:], counts[:-1]) >= 6
     else:
         few = filled < 0.25 and rest >= 8 * len(distinct) and once <= rest / 100
     if not few or len(distinct) > _MOST_LISTED:

@@ -48,8 +48,9 @@ def find_orders(
     )
     for row in sample.matrix[:_FIRST_ROWS]:
         possible &= ~(row[:, None] > row)
-    needed = evidence_needed(len(names) ** 2 / 20)
-    twins = {frozenset(rule.columns) for rule in formulas if len(rule.columns) == 2}
+    # Most pairs are too far in or out of order for chance to matter, so they are hardly tries.
+    needed = evidence_needed(len(names) ** 2 / 20) - 1.5
+    evident = {(part, rule.target) for rule in formulas for part in _smaller_parts(sample, rule)}
     # A column has more columns under it than any of those has.
     height = possible.sum(axis=0)
     under = np.zeros_like(possible)
@@ -59,7 +60,7 @@ def find_orders(
         places = places[~(sample.matrix[:, places] > sample.matrix[:, [upper]]).any(axis=0)]
         for lower in places[np.argsort(-height[places], kind="stable")]:
             pair = names[lower], names[upper]
-            if under[upper, lower] or frozenset(pair) in twins:
+            if under[upper, lower] or pair in evident:
                 continue
             if _evidence(sample, *pair) >= needed and (rule := _confirmed(sample, steps, *pair)):
                 progress(done / len(names))
@@ -68,6 +69,16 @@ def find_orders(
                 # A chain says nothing about a row that lacks its middle link.
                 if not np.isnan(sample.real.numbers[pair[0]]).any():
                     under[upper] |= under[lower]
+
+
+def _smaller_parts(sample: Sample, formula: Formula) -> tuple[str, ...]:
+    """The parts of a total that none can exceed, because none is negative or blank."""
+    real, parts = sample.real, formula.columns[1:]
+    if not formula.is_linear or formula.slack or formula.constant or min(formula.weights) < 1:
+        return ()
+    numbers = (name for name in parts if name in real.numbers)
+    plain = all(name not in real.dates and (real.numbers[name] >= 0).all() for name in numbers)
+    return parts if plain else ()
 
 
 def _evidence(sample: Sample, lower: str, upper: str) -> float:

@@ -33,7 +33,7 @@ class Regressions:
         """The columns that all others together fit closely; None if the rows are too few to say."""
         values = self._values[~self._blank.any(axis=1)]
         rows, width = values.shape
-        if rows < width + 20:
+        if rows < width + 8:
             return None
         values = values - values.mean(axis=0)
         inverse = np.linalg.inv(values.T @ values + 1e-8 * rows * np.eye(width))

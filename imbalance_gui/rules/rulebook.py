@@ -10,6 +10,7 @@ from imbalance_gui.tables.features import Features
 from .cluster import Cluster
 from .columns import Range
 from .domain import Domain, donors_for
+from .figures import values_of
 from .grids import Grid
 from .rule import Limit, Numbers, Parents, Relation, Rule
 
@@ -24,11 +25,12 @@ class Rulebook:
         off: frozenset[str] = frozenset(),
         ranges: Mapping[str, tuple[float, float]] = {},
     ) -> None:
+        self._real = features
         self.rules = tuple(rule for rule in rules if rule.key not in off)
         own: dict[str, list[Rule]] = {name: [] for name in features.numbers}
         for rule in self.rules:
             for name in rule.limited if isinstance(rule, Limit) else rule.columns:
-                own[name].append(rule)
+                own.get(name, []).append(rule)
         with np.errstate(all="ignore"):
             self._domains = {
                 name: Domain(features, name, own[name], ranges.get(name)) for name in own
@@ -68,7 +70,9 @@ class Rulebook:
 
     def _breaking(self, rule: Rule, numbers: Numbers, parents: Parents) -> BoolArray:
         if isinstance(rule, Relation):
-            return rule.broken(numbers)
+            categories = [name for name in rule.columns if name not in self._domains]
+            given = {name: values_of(self._real, name, parents.donors(name)) for name in categories}
+            return rule.broken({**numbers, **given})
         values = numbers[rule.columns[0]]
         if isinstance(rule, Grid):
             return np.abs(rule.snap(values) - values) > 1e-15 * np.abs(values)
@@ -85,10 +89,11 @@ class Rulebook:
 
 def _clusters(domains: Mapping[str, Domain], relations: list[Relation]) -> dict[str, Cluster]:
     """The cluster of each column that is in a relation."""
-    members = {name: {name} for rule in relations for name in rule.columns}
+    members: dict[str, set[str]] = {}
     for rule in relations:
-        if any(members[name] is not members[rule.columns[0]] for name in rule.columns):
-            merged = set().union(*(members[name] for name in rule.columns))
+        tied = [members.setdefault(name, {name}) for name in rule.columns if name in domains]
+        if any(each is not tied[0] for each in tied):
+            merged = set().union(*tied)
             members.update(dict.fromkeys(merged, merged))
     clusters: dict[str, Cluster] = {}
     for name, names in members.items():

@@ -70,19 +70,19 @@ def find_spike(sample: Sample, name: str, distinct: FloatArray, counts: IntArray
         # Copies of one row do not make its values special.
         ordered = sample.ordered[name]
         rows = np.searchsorted(ordered, distinct, "right") - np.searchsorted(ordered, distinct)
-        chosen &= (rows >= _REPEATS) | (shares >= 0.3)
+        chosen &= (rows >= np.minimum(counts, _REPEATS)) | (shares >= 0.3)
     if not chosen.any() or chosen.all():
         return None
     real, rest = sample.real, distinct[~chosen]
     low, high = float(rest[0]), float(rest[-1])
     words = listed(shown(real, name, value) for value in distinct[chosen])
     share = shares[chosen].sum()
+    percent = "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
     scaled = distinct / np.abs(distinct).max()
     return Spike(
         columns=(name,),
-        text=f"{quoted(name)} keeps {words} ({f'{share:.0%}' if share >= 0.01 else 'under 1%'} of "
-        f"rows) exactly, and never averages {'it' if chosen.sum() == 1 else 'them'}; "
-        f"otherwise it is {span(real, name, low, high)}.",
+        text=f"{quoted(name)} keeps {words} ({percent} of rows) out of any average; "
+        f"its other values are {span(real, name, low, high)}.",
         values=distinct[chosen],
         low=low,
         high=high,
@@ -97,7 +97,10 @@ def _placeholders(distinct: FloatArray, counts: IntArray) -> int:
         following = distinct[size : size + 6]
         far = gap > distinct[-1] - distinct[size]
         apart = gap >= 5 * np.diff(following).mean() and (far or size == 1 < len(following) - 4)
-        if apart and counts[:size].min() >= (2 if far else _REPEATS):
+        nines = set(f"{abs(distinct[0]):.15g}") <= set("9.")
+        if apart and counts[:size].min() >= (
+            (1 if nines and size == 1 else 2) if far else _REPEATS
+        ):
             return size
     return 0
 

@@ -19,12 +19,14 @@ def number(value: float) -> str:
     return f"{value + 0.0:{',' if abs(value) >= 10_000 else ''}.12g}"
 
 
+def moment(seconds: float) -> str:
+    text = str(np.datetime64(round(seconds), "s"))
+    return text.removesuffix("T00:00:00").replace("T", " ")
+
+
 def shown(real: Features, name: str, value: float) -> str:
     """A value of a column, with dates as dates."""
-    if name not in real.dates:
-        return number(value)
-    moment = str(np.datetime64(round(value), "s"))
-    return moment.removesuffix("T00:00:00").replace("T", " ")
+    return moment(value) if name in real.dates else number(value)
 
 
 def span(real: Features, name: str, low: float, high: float) -> str:
