@@ -54,7 +54,8 @@ def resampling_methods() -> list[Method]:
             id="adasyn",
             name="ADASYN",
             family=Family.OVER,
-            summary="Adds most around the rare rows that are hardest to tell apart; best on clean labels.",
+            summary="Adds most around the rare rows that are hardest to tell apart; best on clean "
+            "labels.",
             options=Options,
             resample=resample,
         )

@@ -77,7 +77,8 @@ def resampling_methods() -> list[Method]:
             id="cluster-centroids",
             name="Cluster centroids",
             family=Family.UNDER,
-            summary="Keeps one typical row from each group of similar rows, to shrink a class but keep its variety.",
+            summary="Keeps one typical row from each group of similar rows, to shrink a class but "
+            "keep its variety.",
             options=Options,
             resample=resample,
         )

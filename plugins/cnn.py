@@ -94,7 +94,8 @@ def resampling_methods() -> list[Method]:
             id="oss",
             name="One-sided selection",
             family=Family.CLEAN,
-            summary="Drops rows far from any border, then parts the closest pairs; shrinks and tidies.",
+            summary="Drops rows far from any border, then parts the closest pairs; shrinks and "
+            "tidies.",
             resample=one_sided,
         ),
     ]

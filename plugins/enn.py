@@ -104,7 +104,8 @@ def resampling_methods() -> list[Method]:
             id="repeated-enn",
             name="Repeated ENN",
             family=Family.CLEAN,
-            summary="Removes outvoted rows again and again until none is left; a thorough cleaning.",
+            summary="Removes outvoted rows again and again until none is left; a thorough "
+            "cleaning.",
             options=Options,
             resample=partial(in_passes, every_k=False),
         ),

@@ -92,7 +92,8 @@ def resampling_methods() -> list[Method]:
             id="instance-hardness",
             name="Instance hardness",
             family=Family.UNDER,
-            summary="Keeps the common rows that a model is surest of, to leave clearly separate classes.",
+            summary="Keeps the common rows that a model is surest of, to leave clearly separate "
+            "classes.",
             options=Options,
             resample=resample,
         )

@@ -88,7 +88,8 @@ def resampling_methods() -> list[Method]:
             id="ipf",
             name="Iterative-partitioning filter",
             family=Family.CLEAN,
-            summary="Removes rows that most of several models get wrong; use it when labels may be mistaken.",
+            summary="Removes rows that most of several models get wrong; use it when labels may be "
+            "mistaken.",
             options=Options,
             resample=resample,
         )

@@ -44,7 +44,8 @@ class Options:
         low=1,
         high=500,
         label="Clusters",
-        help="How many groups of similar rows to look for. More finds smaller pockets of rare rows.",
+        help="How many groups of similar rows to look for. More finds smaller pockets of rare "
+        "rows.",
     )
     threshold: float = number(
         0.5,
@@ -115,7 +116,8 @@ def resampling_methods() -> list[Method]:
             id="kmeans-smote",
             name="k-means SMOTE",
             family=Family.OVER,
-            summary="Adds rows inside clusters of rare rows; use it when they form separate groups.",
+            summary="Adds rows inside clusters of rare rows; use it when they form separate "
+            "groups.",
             options=Options,
             resample=resample,
         )

@@ -39,7 +39,8 @@ def resampling_methods() -> list[Method]:
             id="ncr",
             name="Neighbourhood cleaning rule",
             family=Family.CLEAN,
-            summary="Removes outvoted rows and those that crowd rare ones, to give the rare class room.",
+            summary="Removes outvoted rows and those that crowd rare ones, to give the rare class "
+            "room.",
             options=Options,
             resample=resample,
         )

@@ -66,7 +66,8 @@ def resampling_methods() -> list[Method]:
             id="polynom-fit-smote",
             name="Polynomial-fit SMOTE",
             family=Family.OVER,
-            summary="Fills in the rare class towards its middle; use it when that class is one compact group.",
+            summary="Fills in the rare class towards its middle; use it when that class is one "
+            "compact group.",
             options=Options,
             resample=resample,
         )

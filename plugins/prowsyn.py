@@ -88,7 +88,8 @@ def resampling_methods() -> list[Method]:
             id="prowsyn",
             name="ProWSyn",
             family=Family.OVER,
-            summary="Blends rare rows that lie equally near other classes, the nearest most; a good all-rounder.",
+            summary="Blends rare rows that lie equally near other classes, the nearest most; a "
+            "good all-rounder.",
             options=Options,
             resample=resample,
         )

@@ -63,7 +63,8 @@ def resampling_methods() -> list[Method]:
             id="safe-level-smote",
             name="Safe-Level-SMOTE",
             family=Family.OVER,
-            summary="Keeps new rows close to rare rows among their own kind; use it when labels are noisy.",
+            summary="Keeps new rows close to rare rows among their own kind; use it when labels "
+            "are noisy.",
             options=Options,
             resample=resample,
         )

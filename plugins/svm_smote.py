@@ -130,7 +130,8 @@ def resampling_methods() -> list[Method]:
             id="svm-smote",
             name="SVM-SMOTE",
             family=Family.OVER,
-            summary="Adds rows along the boundary that a model finds, and pushes it out where that is safe.",
+            summary="Adds rows along the boundary that a model finds, and pushes it out where that "
+            "is safe.",
             options=Options,
             resample=resample,
         )

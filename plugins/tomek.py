@@ -43,7 +43,8 @@ def resampling_methods() -> list[Method]:
             id="tomek",
             name="Tomek links",
             family=Family.CLEAN,
-            summary="Parts pairs of different classes that are each other's closest match; the gentlest cleaning.",
+            summary="Parts pairs of different classes that are each other's closest match; the "
+            "gentlest cleaning.",
             resample=resample,
         )
     ]

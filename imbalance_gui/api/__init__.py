@@ -1,5 +1,6 @@
 """All that a plugin imports."""
 
+from .adapter import sampler_method
 from .arrays import BoolArray, FloatArray, IntArray
 from .context import Context
 from .dataset import Dataset, Neighbors
@@ -54,6 +55,7 @@ __all__ = [
     "quoted",
     "reduced",
     "removable",
+    "sampler_method",
     "share_by_weight",
     "share_evenly",
     "shortfalls",
