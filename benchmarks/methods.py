@@ -82,7 +82,7 @@ def _mixed(options: Options) -> Iterator[Row]:
 
 def _awkward(options: Options) -> Iterator[Row]:
     rng = np.random.default_rng(0)
-    borderline = partial(_against, method="borderline-smote-1", values={}, target="2×")
+    borderline = partial(_against, method="borderline-smote-1", values={}, target="")
     wide = numeric_table(options.rows(20_000), 1001, 0.2)
     yield borderline(wide, peer=over_sampling.BorderlineSMOTE(), kind="wide")
     many = numeric_table(options.rows(50_000), 21, 0.05)

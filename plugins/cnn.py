@@ -21,20 +21,20 @@ from imbalance_gui.api import (
 
 from .tomek import linked
 
-_ROWS_AT_ONCE = 1024
-
 
 class _Store:
     """The rows kept so far, and for every other row the nearest of them that it has met."""
 
     def __init__(self, data: Dataset, context: Context) -> None:
-        self._data, self._context = data, context
+        self._data = data
         self.held = ~removable(data, context)
-        for label in np.flatnonzero(data.counts):
+        for label in np.flatnonzero(data.counts).tolist():
             self.held[context.rng.choice(data.rows(label))] = True
         self._added: list[int] = np.flatnonzero(self.held).tolist()
         order = context.rng.permutation(np.flatnonzero(~self.held))
-        self._batches = np.split(order, range(_ROWS_AT_ONCE, len(order), _ROWS_AT_ONCE))
+        # Each batch costs a search of the store, and each added row a pass over its batch.
+        size = int(np.clip(2 * np.sqrt(len(order)), 128, 1024))
+        self._batches = np.split(order, range(size, len(order), size))
         self._met = [0] * len(self._batches)
         self._nearest = np.zeros(len(data), dtype=np.intp)
         self._distance = np.full(len(data), np.inf)

@@ -38,7 +38,7 @@ class Options:
         advanced=True,
     )
     trees: int = integer(
-        30,
+        20,
         low=5,
         high=200,
         label="Trees",

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from imbalance_gui.api import (
+    BoolArray,
     Context,
     Dataset,
     Family,
@@ -75,8 +77,6 @@ def resample(data: Dataset, options: Options, context: Context) -> Plan:
 
 def _support_vectors(data: Dataset, context: Context, label: int) -> IntArray:
     """The class's rows on or inside the margin of an SVM that parts it from all the others."""
-    from sklearn.svm import SVC
-
     rows, rest = data.rows(label), np.flatnonzero(data.labels != label)
     if not len(rest):
         return rest
@@ -93,7 +93,7 @@ def _support_vectors(data: Dataset, context: Context, label: int) -> IntArray:
     gamma = 1 / (points.shape[1] * points.var() or 1)
     kernel = np.empty((len(points), len(points)))
     _in_pieces(lambda at: _kernel(points[at], points, gamma, kernel[at]), len(points), context)
-    svm = interruptibly(lambda: SVC(kernel="precomputed").fit(kernel, inside), context.progress)
+    svm = interruptibly(lambda: _fitted(kernel, inside), context.progress)
     support = sample[svm.support_[inside[svm.support_]]]
     if len(own) == len(rows):
         return np.sort(support)
@@ -103,6 +103,14 @@ def _support_vectors(data: Dataset, context: Context, label: int) -> IntArray:
         lambda at: _kernel(places[at], vectors, gamma) @ svm.dual_coef_[0], len(unseen), context
     )
     return np.union1d(support, unseen[np.concatenate(margins) + svm.intercept_[0] <= 1])
+
+
+def _fitted(kernel: FloatArray, inside: BoolArray) -> Any:
+    from sklearn import config_context
+    from sklearn.svm import SVC
+
+    with config_context(assume_finite=True):
+        return SVC(kernel="precomputed").fit(kernel, inside)
 
 
 def _in_pieces(
@@ -117,10 +125,10 @@ def _kernel(
 ) -> FloatArray:
     """The Gaussian kernel by matrix product, which is far quicker than the SVM's own."""
     one, other = ((p - others[0]) * np.sqrt(gamma) for p in (points, others))
-    powers = (2 * one) @ other.T
-    powers -= np.einsum("ij,ij->i", one, one)[:, None]
-    powers -= np.einsum("ij,ij->i", other, other)
-    return np.exp(powers, out=out)
+    left = np.column_stack([2 * one, -np.square(one).sum(axis=1), np.ones(len(one))])
+    right = np.column_stack([other, np.ones(len(other)), -np.square(other).sum(axis=1)])
+    # The SVM keeps its kernel in single precision anyway.
+    return np.exp(left @ right.T, out=out, dtype=np.float32)
 
 
 @hookimpl

@@ -29,7 +29,9 @@ def stratified_parts(labels: IntArray, parts: int, rng: np.random.Generator) -> 
 def fitted_tree(
     points: FloatArray, labels: IntArray, weights: IntArray | None = None, **settings: object
 ) -> Any:
+    from sklearn import config_context
     from sklearn.tree import DecisionTreeClassifier
 
     tree = DecisionTreeClassifier(**settings)
-    return tree.fit(points, labels, sample_weight=weights, check_input=False)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        return tree.fit(points, labels, sample_weight=weights, check_input=False)

@@ -74,7 +74,7 @@ def cleaned(data: Dataset, context: Context, remove: BoolArray, *tags: Tag) -> P
         context.notice("No class is larger than the smallest, whose rows cleaning never removes.")
     remove = remove & allowed
     lost = np.bincount(data.labels[remove], minlength=len(data.counts))
-    for label in np.flatnonzero((lost == data.counts) & (lost > 0)):
+    for label in np.flatnonzero((lost == data.counts) & (lost > 0)).tolist():
         remove[data.rows(label)] = False
         context.notice(
             f"Cleaning would have removed every row of {quoted(data.classes[label])}, "

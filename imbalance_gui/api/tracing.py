@@ -73,7 +73,7 @@ def explained(
 
 
 def _negligible(gaps: FloatArray, values: FloatArray) -> BoolArray:
-    return (np.abs(gaps) <= _TOLERANCE * (np.abs(values) + 0.01)).all(axis=1)
+    return np.logical_and.reduce(np.abs(gaps) <= _TOLERANCE * (np.abs(values) + 0.01), axis=1)
 
 
 def _segments(

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -91,22 +92,15 @@ class Draft:
 
     def numbers(self, name: str, positions: Positions) -> FloatArray:
         """A number or date column's values for some new rows, as the method made them."""
-        wanted = self._listed(positions)
-        values = np.empty(len(wanted))
-        column = list(self.space.features.numbers).index(name)
-        with np.errstate(over="ignore", invalid="ignore"):
-            for index, places, local in self._pieces(wanted):
-                values[places] = self._numbers(index, name, column, local)
-        return values
+        return self._fill(name, positions, np.empty(self._count(positions)))
 
     def donors(self, name: str, positions: Positions) -> IntArray:
         """The real row that gives a category column's cell to each of some new rows."""
         if not any(isinstance(p, Blends) and p.donors is not None for p, _ in self._parts):
             return self.parent[positions]
-        wanted = self._listed(positions)
-        donors = self.parent[wanted]
+        donors = self.parent[positions].copy()
         column = list(self.space.features.categories).index(name)
-        for index, places, local in self._pieces(wanted):
+        for index, places, local in self._pieces(positions):
             part, _ = self._parts[index]
             if isinstance(part, Blends) and part.donors is not None:
                 donors[places] = part.donors[local, column]
@@ -114,19 +108,28 @@ class Draft:
 
     def features(self) -> Features:
         """The kept rows and then the new ones, before any rule is applied."""
-        real, every = self.space.features, slice(None)
+        real, every, kept = self.space.features, slice(None), len(self.keep)
+        numbers = {}
+        for name, values in real.numbers.items():
+            numbers[name] = column = np.empty(kept + len(self))
+            column[:kept] = values.take(self.keep) if self.removes else values
+            self._fill(name, every, column[kept:])
         return replace(
             real,
             labels=np.concatenate([real.labels[self.keep], self.labels]),
-            numbers={
-                name: np.concatenate([values[self.keep], self.numbers(name, every)])
-                for name, values in real.numbers.items()
-            },
+            numbers=numbers,
             categories={
                 name: codes[np.concatenate([self.keep, self.donors(name, every)])]
                 for name, codes in real.categories.items()
             },
         )
+
+    def _fill(self, name: str, positions: Positions, out: FloatArray) -> FloatArray:
+        column = list(self.space.features.numbers).index(name)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for index, places, local in self._pieces(positions):
+                out[places] = self._numbers(index, name, column, local)
+        return out
 
     def _sources(self, part: NewRows) -> IntArray:
         if isinstance(part, Copies):
@@ -156,15 +159,19 @@ class Draft:
         crossed = (part.step[local] >= 0.5) & (labels.take(partner) == labels.take(source))
         return source + crossed * (partner - source)
 
-    def _listed(self, positions: Positions) -> IntArray:
-        if isinstance(positions, slice):
-            return np.arange(*positions.indices(len(self)))
-        return np.asarray(positions, dtype=np.intp)
+    def _count(self, positions: Positions) -> int:
+        return len(range(len(self))[positions] if isinstance(positions, slice) else positions)
 
-    def _pieces(self, wanted: IntArray) -> Iterator[tuple[int, Any, IntArray]]:
-        """Split positions into a part's index, their places in `wanted` and those in the part."""
-        for start in range(0, len(wanted), _ROWS_AT_ONCE):
-            chunk = wanted[start : start + _ROWS_AT_ONCE]
+    def _pieces(self, positions: Positions) -> Iterator[tuple[int, Positions, Positions]]:
+        """Split positions into a part's index, their places in the answer and those in the part."""
+        if isinstance(positions, slice):
+            low, high, stride = positions.indices(len(self))
+            if stride == 1:
+                yield from self._runs(low, high)
+                return
+            positions = np.arange(low, high, stride)
+        for start in range(0, len(positions), _ROWS_AT_ONCE):
+            chunk = np.asarray(positions[start : start + _ROWS_AT_ONCE])
             first, last = np.searchsorted(self._starts, [chunk.min(), chunk.max()], "right") - 1
             if first == last:
                 yield first, slice(start, start + len(chunk)), chunk - self._starts[first]
@@ -174,19 +181,25 @@ class Draft:
                 if len(places := np.flatnonzero(owners == index)):
                     yield index, start + places, chunk[places] - self._starts[index]
 
-    def _numbers(self, index: int, name: str, column: int, local: IntArray) -> FloatArray:
+    def _runs(self, low: int, high: int) -> Iterator[tuple[int, slice, slice]]:
+        for index, (first, last) in enumerate(pairwise(self._starts.tolist())):
+            for start in range(max(low, first), min(high, last), _ROWS_AT_ONCE):
+                stop = min(start + _ROWS_AT_ONCE, high, last)
+                yield index, slice(start - low, stop - low), slice(start - first, stop - first)
+
+    def _numbers(self, index: int, name: str, column: int, local: Positions) -> FloatArray:
         part, source = self._parts[index]
         real = self.space.features.numbers[name]
-        origin = real.take(source.take(local))
+        origin = real.take(source[local])
         if isinstance(part, Copies):
             return origin
         if isinstance(part, Blends):
-            values = real.take(part.partner.take(local))
+            values = real.take(part.partner[local])
             values -= origin
-            values *= part.step.take(local)
+            values *= part.step[local]
             values += origin
         elif isinstance(part, Jitters):
-            values = normal_noise(part.seed, column, local + self._starts[index])
+            values = normal_noise(part.seed, column, _listed(local) + self._starts[index])
             values *= part.deviations[column] * self.space.scale.axis(name).unit
             values += origin
         else:
@@ -194,7 +207,11 @@ class Draft:
             # Scaling and unscaling would disturb the last digits of a value that has not moved.
             values = origin + (placed - axis.coordinates(origin)) * axis.unit
         # A blank on either side, or an overflow, leaves the nearer parent's cell.
-        lost = np.flatnonzero(~np.isfinite(values))
-        if len(lost):
-            values[lost] = real.take(self._parents(part, source, local[lost]))
+        if not (finite := np.isfinite(values)).all():
+            lost = np.flatnonzero(~finite)
+            values[lost] = real.take(self._parents(part, source, _listed(local)[lost]))
         return values
+
+
+def _listed(local: Positions) -> IntArray:
+    return np.arange(local.start, local.stop) if isinstance(local, slice) else local

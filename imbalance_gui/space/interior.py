@@ -7,7 +7,7 @@ from imbalance_gui.api import BoolArray, FloatArray, IntArray, Progress, in_para
 from .cloud import Cloud
 from .scan import TILE_CELLS
 from .screen import LOWER, UPPER, Screen
-from .search import tree_cost
+from .search import query_costs
 
 _QUERIES_AT_ONCE = 2048
 _WORTH_TRYING = 2e7
@@ -15,9 +15,10 @@ _WORTH_TRYING = 2e7
 
 def worth_proving(cloud: Cloud, queries: int, friends: int, strangers: int) -> bool:
     """Whether `interior` and a search from the rows it leaves should beat a search from all."""
-    if queries * friends < _WORTH_TRYING or 2 * strangers > min(friends, tree_cost(cloud)):
+    proving = 2 * query_costs(cloud, strangers)[0]
+    if queries * friends < _WORTH_TRYING or proving > min(query_costs(cloud, friends)):
         return False
-    return not cloud.repeats or 2 * np.count_nonzero(cloud.repeats.earlier) < len(cloud)
+    return not cloud.repeats or 2 * int(np.count_nonzero(cloud.repeats.earlier)) < len(cloud)
 
 
 def interior(

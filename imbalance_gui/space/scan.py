@@ -18,8 +18,8 @@ _MOST_CANDIDATES = 100_000
 
 def scan(
     queries: Cloud, references: Cloud, k: int, screen: Screen, progress: Progress, sign: int = 1
-) -> list[Found]:
-    """Find each query's k nearest, or with a sign of −1 its k farthest, block by block."""
+) -> Found:
+    """Find each query's k nearest, or with a sign of −1 its k farthest."""
     # In a sorted file each tile would beat the last, and the limits would screen out nothing.
     order = np.random.default_rng(0).permutation(len(references))
     lines = screen.references(references, order, LOWER if sign > 0 else UPPER, progress)
@@ -31,7 +31,8 @@ def scan(
         part = queries.take(slice(start, start + size))
         return _Block(part, references, order, k, screen, sign).search(lines)
 
-    return in_parallel(block, range(0, len(queries), size), progress)
+    found, squares = zip(*in_parallel(block, range(0, len(queries), size), progress), strict=True)
+    return np.concatenate(found), np.concatenate(squares)
 
 
 class _Block:

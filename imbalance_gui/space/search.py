@@ -1,5 +1,7 @@
 """Exact nearest neighbours, ordered by distance and then by position, by the quickest route."""
 
+import sys
+
 import numpy as np
 
 from imbalance_gui.api import Progress
@@ -11,8 +13,6 @@ from .tree import walk
 
 _WORTH_FOLDING = 1e6
 """Below this many pairs, looking for identical rows costs more than it can save."""
-_WORTH_A_TREE = 4e8
-"""Below this many pairs, importing scipy does."""
 
 
 def search(queries: Cloud, references: Cloud, k: int, progress: Progress, sign: int = 1) -> Found:
@@ -32,25 +32,23 @@ def search(queries: Cloud, references: Cloud, k: int, progress: Progress, sign: 
             references = references.take(kept)
     screen = Screen(queries, references)
     if sign > 0 and _suits_a_tree(queries, references, screen):
-        blocks = walk(queries, references, k, screen, progress)
+        found, squares = walk(queries, references, k, screen, progress)
     else:
-        blocks = scan(queries, references, k, screen, progress, sign)
-    found, squares = (np.concatenate(arrays) for arrays in zip(*blocks, strict=True))
+        found, squares = scan(queries, references, k, screen, progress, sign)
     if kept is not None:
         found = kept[found]
     return (found, squares) if spread is None else (found[spread], squares[spread])
 
 
-def tree_cost(cloud: Cloud) -> float:
-    """A tree answers a query in about the time that scanning this many rows takes."""
-    return 600 * 2.0 ** min(40, cloud.numbers.shape[1] + float(np.log2(cloud.sizes).sum()) / 2)
+def query_costs(columns: Cloud, references: int) -> tuple[float, float]:
+    """Roughly the nanoseconds that one query takes by scanning, and with a tree."""
+    numeric = columns.numbers.shape[1]
+    dimensions = min(40, numeric + float(np.log2(columns.sizes).sum()) / 2)
+    scanning = 4000 + references * (0.6 + 0.05 * (numeric + int(columns.sizes.sum())))
+    return scanning, 700 * 1.7**dimensions * (references / 1e4) ** (0.05 * dimensions)
 
 
 def _suits_a_tree(queries: Cloud, references: Cloud, screen: Screen) -> bool:
-    pairs = len(queries) * len(references)
-    building = 800 * len(references)
-    return (
-        not screen.unseen
-        and screen.width > 0
-        and pairs > _WORTH_A_TREE + building + len(queries) * tree_cost(references)
-    )
+    scanning, walking = query_costs(references, len(references))
+    setup = 400 * len(references) + (1e6 if "scipy.spatial" in sys.modules else 5e8)
+    return not screen.unseen and screen.width > 0 and len(queries) * (scanning - walking) > setup

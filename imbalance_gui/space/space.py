@@ -237,4 +237,6 @@ class Space:
 
 def _spare(queries: int, references: int) -> int:
     """How many neighbours beyond those asked for cost next to nothing."""
-    return 10 if queries <= 1000 else 3 if queries <= references else 0
+    if queries > references + 1:
+        return 0
+    return 10 if queries <= 1000 else 2
