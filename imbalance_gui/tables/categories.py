@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbalance_gui.api import FloatArray, IntArray
+from imbalance_gui.api import BoolArray, FloatArray, IntArray
 
 from . import arrow
 from .shapes import ERRORS
@@ -33,6 +33,10 @@ class Groups:
 
 def trimmed(texts: pa.Array) -> pa.Array:
     return pc.utf8_trim(texts, _SPACES)
+
+
+def has_text(texts: pa.Array) -> BoolArray:
+    return arrow.lengths(trimmed(texts)) > 0
 
 
 def group(cells: pa.Array, numbers: FloatArray | None, strays: IntArray, merge: bool) -> Groups:

@@ -12,7 +12,6 @@ from . import arrow, identifiers
 from .cached import cached
 from .categories import Categories, Groups, group
 from .dates import Dates
-from .limits import MAX_CATEGORIES
 from .numbers import Numbers
 from .options import Role
 from .roles import infer_role
@@ -68,6 +67,23 @@ class Column:
         return isinstance(self.reading, Numbers) and self.reading.is_code
 
     @property
+    def held_values(self) -> bool:
+        """Whether the file stored numbers, which were then spelled here, rather than their text."""
+        if isinstance(self.stored, SheetCells):
+            return not self.is_date and bool((self.stored.kinds == Kind.NUMBER).any())
+        return self.stored is not None and not self.held_text
+
+    @property
+    def held_text(self) -> bool:
+        """Whether a Parquet file declared the column to be text."""
+        return isinstance(self.stored, pa.Array) and "string" in str(self.stored.type)
+
+    @property
+    def doubt(self) -> int | None:
+        """A row that another decimal mark, or order of day and month, would read differently."""
+        return self.reading.doubt if self.reading and not self.held_values else None
+
+    @property
     def step(self) -> float:
         """The smallest difference that the column's spelling shows; 0 at full precision."""
         return self.reading.spelling.step if self.reading else 0.0
@@ -79,11 +95,7 @@ class Column:
     @cached
     def roles(self) -> tuple[Role, ...]:
         """The roles that the user may choose."""
-        possible = {
-            Role.NUMBER: isinstance(self.reading, Numbers),
-            Role.DATE: self.is_date,
-            Role.CATEGORY: self.has_at_most(MAX_CATEGORIES),
-        }
+        possible = {Role.NUMBER: isinstance(self.reading, Numbers), Role.DATE: self.is_date}
         return tuple(role for role in Role if possible.get(role, True))
 
     @cached

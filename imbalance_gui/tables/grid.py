@@ -23,7 +23,8 @@ class Layout:
     header: int | None
     rows: IntArray
     columns: list[int]
-    notices: list[Notice] = field(default_factory=list)
+    skipped: IntArray = field(default_factory=lambda: every_row(0))
+    """Rows with text that are no part of the table."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -50,13 +51,22 @@ def check_size(rows: int, columns: int) -> None:
         raise Refusal(f"has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
 
 
-def join_chunks(chunks: list[pa.Array]) -> pa.Array:
-    """One array of a column's chunks. The list is emptied, so that their memory is freed."""
-    if sum(len(arrow.octets(chunk)) for chunk in chunks) > MAX_COLUMN_BYTES:
-        raise Refusal("has a column with more than 2 GB of text, which is the limit.")
-    whole = pa.concat_arrays(chunks) if chunks else arrow.blanks(0)
-    chunks.clear()
-    return whole
+class GrowingColumn:
+    """Collects a column's texts. Keeping the chunks to join them would need twice the memory."""
+
+    def __init__(self, blanks: int = 0) -> None:
+        self._data, self._offsets = bytearray(), bytearray(4 * (blanks + 1))
+
+    def add(self, texts: pa.Array) -> None:
+        data, ends = arrow.octets(texts), arrow.offsets(texts)
+        if len(self._data) + len(data) > MAX_COLUMN_BYTES:
+            raise Refusal("has a column with more than 2 GB of text, which is the limit.")
+        self._offsets += (ends[1:] + (len(self._data) - ends[0])).data
+        self._data += data.data
+
+    def finish(self) -> pa.Array:
+        data = np.frombuffer(self._data, np.uint8)
+        return arrow.from_octets(data, np.frombuffer(self._offsets, np.int32))
 
 
 def every_row(count: int) -> IntArray:

@@ -1,29 +1,24 @@
-"""Turns a grid's texts into columns, and names whatever was in doubt on the way."""
+"""Turns a grid's texts into columns, with one decimal mark and date order for the file."""
 
-import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from imbalance_gui.api import IntArray, counted, listed, quoted
-from imbalance_gui.api.messages import Fix, Level, Notice, Progress
+from imbalance_gui.api import listed, quoted
+from imbalance_gui.api.messages import Notice, Progress
 
 from . import arrow
 from .categories import trimmed
-from .column import Column, Kind, SheetCells
+from .cell_notices import cell_notices, decimal_notice, doubtful, order_notice
+from .column import Column
 from .dates import Dates, fields_of, read_dates
 from .grid import Grid, Layout
-from .limits import MAX_CLASSES
 from .numbers import Numbers, is_number, read_numbers
-from .options import ReadOptions, Role
+from .options import ReadOptions
 from .shapes import means_blank, shape_of
 from .threads import each, part
-
-_MOST_NOTICES = 8
-"""Of one kind. A wide table would otherwise bury the other checks."""
 
 
 @dataclass(frozen=True)
@@ -57,15 +52,17 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
 
     columns = each(column, list(range(len(names))), part(progress, 0, 0.7))
     # What some columns prove about the file settles the columns that could be read either way.
-    typed = [column for column in columns if not _holds_values(column)]
-    proofs = Counter(column.reading.evidence for column in typed if column.reading)
-    decimal = asked.decimal or _likely_decimal(typed, proofs, asked.separator)
+    written = [column for column in columns if not column.held_values]
+    proofs = Counter(column.reading.evidence for column in written if column.reading)
+    decimal = asked.decimal or _likely_decimal(written, proofs, asked.separator)
     day_first = asked.day_first
     if day_first is None:
-        day_first = proofs[True] > proofs[False] or (not proofs[False] and _likely_day_first(typed))
+        day_first = proofs[True] > proofs[False] or (
+            not proofs[False] and _likely_day_first(written)
+        )
 
     def settled(column: Column) -> Column:
-        if _doubt(column) is not None and (not day_first if column.is_date else decimal != "."):
+        if column.doubt is not None and (not day_first if column.is_date else decimal != "."):
             column = replace(column, reading=_read(column.cells, decimal, day_first))
         _ = column.role
         return column
@@ -76,14 +73,10 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
         return f"{grid.unit} {int(layout.rows[row]) + 1:,}"
 
     if asked.decimal is None and not (decimal == "." and (proofs["."] or asked.separator == ",")):
-        notices += _decimal_notice(columns, decimal, place, proved=bool(proofs[decimal]))
+        notices += decimal_notice(columns, decimal, place, proved=bool(proofs[decimal]))
     if asked.day_first is None:
-        notices += _order_notice(columns, day_first, place)
-    for notice_for in (_strays_notice, _spelling_notice):
-        found = [notice for column in columns if (notice := notice_for(column, place))]
-        notices += _at_most(found)
-        progress(0.97)
-    notices += _blanks_notice(columns, place)
+        notices += order_notice(columns, day_first, place)
+    notices += cell_notices(columns, place, part(progress, 0.95, 1))
     return Interpreted(columns, replace(asked, decimal=decimal, day_first=day_first), notices)
 
 
@@ -135,141 +128,18 @@ def _is_mostly(reading: Numbers | Dates | None) -> bool:
     return int((~np.isnan(reading.values)).sum()) >= len(reading.strays)
 
 
-def _holds_values(column: Column) -> bool:
-    """Whether the file stored numbers, which were then spelled here, rather than their text."""
-    if isinstance(column.stored, SheetCells):
-        return bool((column.stored.kinds == Kind.NUMBER).any()) and not column.is_date
-    return column.stored is not None and not pa.types.is_string(column.stored.type)
-
-
-def _doubt(column: Column) -> int | None:
-    return column.reading.doubt if column.reading and not _holds_values(column) else None
-
-
-def _doubtful(columns: list[Column], *, dates: bool) -> list[tuple[Column, int]]:
-    return [(c, row) for c in columns if c.is_date == dates and (row := _doubt(c)) is not None]
-
-
-def _likely_decimal(columns: list[Column], proofs: Counter[object], separator: str | None) -> str:
+def _likely_decimal(
+    columns: list[Column], proofs: Counter[str | bool | None], separator: str | None
+) -> str:
     if proofs["."] != proofs[","]:
         return "." if proofs["."] > proofs[","] else ","
-    commas = any("," in c.cells[row].as_py() for c, row in _doubtful(columns, dates=False))
+    commas = any("," in c.cells[row].as_py() for c, row in doubtful(columns, dates=False))
     return "," if commas and separator == ";" else "."
 
 
 def _likely_day_first(columns: list[Column]) -> bool:
     """Month-first dates are mostly American, and come unpadded (1/2/2024) or with AM and PM."""
-    for column, _ in _doubtful(columns, dates=True):
+    for column, _ in doubtful(columns, dates=True):
         if arrow.matches(column.cells[:200], r"(?i)^\s*\d/|^\s*\d\d/\d/|[ap]m\s*$").any():
             return False
     return True
-
-
-Place = Callable[[int], str]
-
-
-def _example(column: Column, row: int, place: Place) -> str:
-    return f"{quoted(column.cells[row].as_py(), 30)} in {place(row)}"
-
-
-def _decimal_notice(columns: list[Column], mark: str, place: Place, proved: bool) -> list[Notice]:
-    if not (doubtful := _doubtful(columns, dates=False)):
-        return []
-    column, row = doubtful[0]
-    assert column.numbers is not None
-    other, label = (",", "Use a decimal comma") if mark == "." else (".", "Use a decimal point")
-    text = (
-        f"Numbers in {listed(quoted(c.name) for c, _ in doubtful)} can be read in two ways. "
-        f"{_example(column, row, place)} was read as {column.numbers[row]:g}, with a decimal "
-        f"{'point' if mark == '.' else 'comma'}{' as in the other columns' * proved}."
-    )
-    level = Level.INFO if proved else Level.WARNING
-    return [Notice(text, level, Fix(label, ("read", "decimal"), other))]
-
-
-def _order_notice(columns: list[Column], day_first: bool, place: Place) -> list[Notice]:
-    if not (doubtful := _doubtful(columns, dates=True)):
-        return []
-    used, other = ("day", "month") if day_first else ("month", "day")
-    text = (
-        f"Day and month are ambiguous in {listed(quoted(c.name) for c, _ in doubtful)}: "
-        f"{_example(*doubtful[0], place)} was read {used} first."
-    )
-    fix = Fix(f"Read {other} first", ("read", "day_first"), not day_first)
-    return [Notice(text, Level.WARNING, fix)]
-
-
-def _strays_notice(column: Column, place: Place) -> Notice | None:
-    if not column.reading or not len(strays := column.reading.strays) or column.is_code:
-        return None
-    kind, role = ("date", Role.DATE) if column.is_date else ("number", Role.NUMBER)
-    example = _example(column, int(strays[0]), place)
-    found = f"{quoted(column.name)} has {counted(len(strays), 'cell')} with no usable {kind}"
-    if column.role is role:
-        text = f"{found}, such as {example}. Such cells count as blank, and keep their text."
-        return Notice(text, Level.WARNING)
-    fix = Fix(f"Use it as {kind}s", ("roles", column.name), role)
-    return Notice(f"{found}, such as {example}, so it is read as text.", fix=fix)
-
-
-def _has_levels(column: Column) -> bool:
-    if column.reading and not len(column.reading.strays):
-        return False
-    return column.has_at_most(MAX_CLASSES)
-
-
-def _spelling_notice(column: Column, place: Place) -> Notice | None:
-    if not _has_levels(column):
-        return None
-    if column.groups.merged:
-        usual, other = column.groups.merged
-        spaces = " with spaces around it" * (usual.strip() == other.strip())
-        text = (
-            f"In {quoted(column.name)}, values that differ only in letter case or spacing count "
-            f"as one, such as {quoted(usual)} and {quoted(other)}{spaces}. Cells keep their text."
-        )
-        return Notice(text, fix=Fix("Keep them apart", ("read", "merge_spellings"), False))
-    levels = column.categories.levels
-    for code, level in enumerate(levels):
-        if (bare := re.sub(r"[.,;]$", "", level)) != level and bare in levels:
-            row = int(np.argmax(column.groups.codes == code))
-            text = (
-                f"{quoted(column.name)} has both {quoted(bare)} and {_example(column, row, place)}. "
-                "They count as different values; if that is a slip, correct it in the file."
-            )
-            return Notice(text, Level.WARNING)
-    return None
-
-
-def _at_most(notices: list[Notice]) -> list[Notice]:
-    if len(notices) <= _MOST_NOTICES:
-        return notices
-    more = counted(len(notices) - _MOST_NOTICES + 1, "more column")
-    return [*notices[: _MOST_NOTICES - 1], Notice(f"The same goes for {more}.")]
-
-
-def _spelled_blanks(column: Column) -> IntArray:
-    """The rows that count as blank although they have text, such as N/A or an error."""
-    if column.reading and not column.is_code:
-        blank = np.isnan(column.reading.values)
-        blank[column.reading.strays] = False
-    elif _has_levels(column):
-        blank = column.groups.codes < 0
-    else:
-        return np.empty(0, int)
-    rows = np.flatnonzero(blank)
-    return rows[arrow.lengths(trimmed(arrow.take(column.cells, rows))) > 0]
-
-
-def _blanks_notice(columns: list[Column], place: Place) -> list[Notice]:
-    found = [(column, rows) for column in columns if len(rows := _spelled_blanks(column))]
-    if not found:
-        return []
-    column, rows = found[0]
-    cells = counted(sum(len(rows) for _, rows in found), "cell")
-    names = listed(quoted(column.name) for column, _ in found)
-    return [
-        Notice(
-            f"Read as blank: {cells} of {names}, such as {_example(column, int(rows[0]), place)}."
-        )
-    ]

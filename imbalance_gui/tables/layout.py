@@ -9,11 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbalance_gui.api import IntArray, Refusal, counted, listed, quoted
-from imbalance_gui.api.messages import Fix, Level, Notice
+from imbalance_gui.api import IntArray, Refusal
 
 from . import arrow
-from .categories import trimmed
+from .categories import has_text, trimmed
 from .dates import fields_of
 from .grid import Grid, Layout, every_row
 from .numbers import is_number
@@ -21,7 +20,8 @@ from .shapes import means_blank, shape_of
 
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _MARGIN = 240, 80, 40
 _TOTALS = re.compile(
-    r"\W*((grand |sub-?)?totals?|sum|average|mean|summe|gesamt|totale?|totaal|합계|총계|合計|合计)\W*",
+    r"\W*((grand |sub-?)?total[se]?|sum|average|mean|summe|gesamt|totaal"
+    r"|합계|총계|合計|合计)\W*",
     re.IGNORECASE,
 )
 Line = list[str]
@@ -55,25 +55,22 @@ def find_layout(grid: Grid) -> Layout:
 
     def has_cells(cells: pa.Array) -> bool:
         named = header is not None and bool(cells[header].as_py().strip())
-        return named or any(_filled(arrow.take(cells, some)).any() for some in (rows[:9], rows))
+        return named or any(has_text(arrow.take(cells, some)).any() for some in (rows[:9], rows))
 
     columns = [n for n in used if has_cells(grid.columns[n])]
-    skipped = (
-        np.setdiff1d(filled, rows, assume_unique=True)
-        if len(rows) + 1 < len(filled)
-        else filled[:start]
-    )
-    notices = _notices(grid, header, rows, columns, skipped[skipped != header])
-    return Layout(header=header, rows=rows, columns=columns, notices=notices)
+    return Layout(header=header, rows=rows, columns=columns, skipped=_others(filled, rows, header))
+
+
+def _others(filled: IntArray, rows: IntArray, header: int | None) -> IntArray:
+    used = np.zeros(filled[-1] + 1, bool)
+    used[rows] = True
+    others = filled[~used[filled]]
+    return others[others != header]
 
 
 def _ends(columns: list[int]) -> list[int]:
     half = _SAMPLE_COLUMNS // 2
     return columns if len(columns) <= _SAMPLE_COLUMNS else columns[:half] + columns[-half:]
-
-
-def _filled(cells: pa.Array) -> np.ndarray:
-    return arrow.lengths(trimmed(cells)) > 0
 
 
 def _without(rows: IntArray, columns: list[pa.Array], texts: list[str] | None) -> IntArray:
@@ -155,15 +152,15 @@ def _is_series(line: Line) -> bool:
 
 def _header(lines: list[Line], rows: IntArray, body: _Body) -> int | None:
     """The line above the data that is the most out of place, if any is."""
-    best, best_rank, data_lines = None, (0, 0), 0
+    best, best_rank, data_lines = None, (0.0, 0), 0
     for at, line in enumerate(lines[:_MARGIN]):
         if body.is_sparse(line):
             continue
         strange, at_home = body.votes(line)
         first = best is None and not data_lines
         if first and _is_series(line):
-            numbers = sum(_kind(text) == "number" for text in line)
-            strange, at_home = strange + 1, max(at_home - numbers, 0)
+            kinds = Counter(map(_kind, line))
+            strange, at_home = max(kinds["word"], 1), max(at_home - kinds["number"], 0)
         # One strange cell may be a stray word in a row. Several are names, some of them numbers.
         if strange > at_home or (first and (not at_home or strange > 1)):
             # Between equals, an empty row sets the details of a report apart from its header.
@@ -196,10 +193,16 @@ def _footer(lines: list[Line], rows: IntArray, body: _Body) -> int:
 
     def is_footer(line: Line) -> bool:
         position, first = next(((n, text) for n, text in enumerate(line) if text), (0, ""))
-        if body.words[position][first.lower()] > 1:
+        recurs = sum(other[position] == first for other in lines) > 1
+        if recurs or body.words[position][first.lower()] > 1:
             return False
         lone = _count(line) == 1 < body.filled and not body.votes(line)[1]
-        return lone or bool(_TOTALS.fullmatch(first))
+        # A row may be rated “Average”, but then it is as full as the others.
+        rated = body.kinds[position] == "category" and _count(line) >= body.filled
+        is_note = lone and (position == 0 or " " in first)
+        return is_note or (
+            bool(_TOTALS.fullmatch(first)) and not (rated and "total" not in first.lower())
+        )
 
     start = len(lines)
     for at in range(len(lines) - 1, 0, -1):
@@ -215,47 +218,3 @@ def _footer(lines: list[Line], rows: IntArray, body: _Body) -> int:
     ):
         start += 1
     return len(lines) - start
-
-
-def _notices(
-    grid: Grid, header: int | None, rows: IntArray, columns: list[int], skipped: IntArray
-) -> list[Notice]:
-    def places(some: IntArray) -> str:
-        numbers = listed([*(f"{row + 1:,}" for row in some[:6].tolist()), *[""] * (len(some) - 6)])
-        return f"{grid.unit}{'s' * (len(some) > 1)} {numbers}"
-
-    notices = []
-    top = rows[0] if header is None else header
-    for where, some in (
-        ("above the table", skipped[skipped < top]),
-        ("under the column names", skipped[(skipped > top) & (skipped < rows[0])]),
-        ("where the column names come again", skipped[(skipped > rows[0]) & (skipped < rows[-1])]),
-        ("below the table", skipped[skipped > rows[-1]]),
-    ):
-        if len(some):
-            cells = (cells[int(some[0])].as_py().strip() for cells in grid.columns)
-            start = quoted(" ".join(filter(None, cells)), 40)
-            notices.append(Notice(f"Skipped {places(some)}, {where}: {start}."))
-    gaps = np.flatnonzero(np.diff(rows) > 1)
-    empty = np.setdiff1d(rows[gaps] + 1, skipped)
-    if len(empty):
-        notices.append(Notice(f"Skipped the empty {places(empty)}."))
-    if spacers := sorted(set(range(columns[0], columns[-1])) - set(columns)):
-        numbers = listed(str(n + 1) for n in spacers)
-        notices.append(Notice(f"Skipped {counted(len(spacers), 'empty column')}: {numbers}."))
-    if header is None and grid.options.header_row is None:
-        first = int(rows[0]) + 1
-        fix = Fix(f"Use {grid.unit} {first} as names", ("read", "header_row"), first)
-        text = f"{grid.unit.title()} {first} looks like data, so the columns are numbered instead."
-        notices.append(Notice(f"No column names were found. {text}", fix=fix))
-    if header is not None:
-        beyond = [n for n in columns[::-1] if not grid.columns[n][header].as_py().strip()]
-        if beyond and beyond[0] == columns[-1] and grid.unit == "line":
-            first = next((a for a, b in pairwise([*beyond, -2]) if a - b > 1), beyond[0])
-            long = rows[_filled(arrow.take(grid.columns[first], rows))]
-            text = (
-                f"There are more cells than column names in {places(long)}. They were kept in "
-                "extra columns; check for a stray separator, which shifts the cells after it."
-            )
-            notices.append(Notice(text, Level.WARNING))
-    return notices

@@ -4,8 +4,6 @@ MAX_ROWS = 50_000_000
 MAX_COLUMNS = 16_384
 MAX_CLASSES = 500
 MAX_RESULT_ROWS = 100_000_000
-MAX_CATEGORIES = 1_000
-"""The values of a column that the user makes a category."""
 
 MAX_FILE_BYTES = 8 * 2**30
 MAX_COLUMN_BYTES = 2**31 - 2

@@ -21,6 +21,8 @@ class Notation:
     """The most that a value needs; None at a float's full precision."""
     fewest: int = 0
     """Zeros fill a value up to this many decimals."""
+    whole: bool = False
+    """Every value is whole, even if it is written as 7.0."""
     width: int = 1
     """Zeros fill the whole part up to this many digits."""
     group: str = ""
@@ -32,6 +34,8 @@ class Notation:
 
     @property
     def step(self) -> float:
+        if self.whole:
+            return 1.0
         return 0.0 if self.decimals is None else float(f"1e-{self.decimals}")
 
     @property
@@ -97,6 +101,7 @@ class Notation:
 
     def _in_full(self, sizes: FloatArray) -> pa.Array:
         texts = arrow.from_numpy(sizes).cast(pa.string())
+        # Arrow writes an exponent from 1e10 up, which nobody expects among plain numbers.
         if arrow.holds(texts, "e"):
             odd = arrow.matches(texts, "e") & (sizes > 1e-20) & (sizes < 1e21)
             plain = [np.format_float_positional(size, trim="-") for size in sizes[odd]]

@@ -14,7 +14,7 @@ from imbalance_gui.api import FloatArray, IntArray
 
 from . import arrow
 from .notation import Notation
-from .shapes import Shapes
+from .shapes import LONGEST_SHAPE, Shapes
 
 _CODES = "USD|EUR|GBP|CHF|JPY|CNY|KRW|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|kr|zł|Kč|Ft|원|円|元"
 _UNIT = rf"(?:[A-Z]{{0,2}}\$|[¢-¥₠-₿￥￦]|{_CODES})"
@@ -62,7 +62,7 @@ class Form(NamedTuple):
 @lru_cache(maxsize=4096)
 def form_of(shape: str, decimal: str) -> Form | None:
     found = _PATTERNS[decimal].fullmatch(shape.strip())
-    if not found:
+    if not found or len(shape) >= LONGEST_SHAPE:
         return None
     lead, whole, group, fraction, exponent, tail = found.groups("")
     signs = sum((lead + tail).count(sign) for sign in _MINUS)
@@ -207,6 +207,7 @@ def _notation(
         decimal=decimal,
         decimals=decimals,
         fewest=max(form.decimals for form in like.values()) if exponent else fewest,
+        whole=decimals is not None and _fit(values[:500], 0) and _fit(values, 0),
         width=width,
         group=commonest({n: form.group for n, form in forms.items() if form.digits > 3}, ""),
         exponent=max((form.exponent for form in like.values()), key=lambda e: "+" in e),

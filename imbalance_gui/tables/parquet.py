@@ -13,7 +13,7 @@ from imbalance_gui.api import Refusal
 from imbalance_gui.api.messages import Progress
 
 from . import arrow
-from .grid import Grid, Layout, check_size, every_row, join_chunks
+from .grid import Grid, GrowingColumn, Layout, check_size, every_row
 from .notation import Notation
 from .options import ReadOptions
 from .threads import each
@@ -21,8 +21,12 @@ from .threads import each
 
 def read_parquet(file: BinaryIO, options: ReadOptions, progress: Progress) -> Grid:
     def read(position: int) -> pa.Array:
-        texts = [text for chunk in table.column(position).chunks for text in _texts(chunk)]
-        return join_chunks([arrow.strings([table.column_names[position]]), *texts])
+        column = GrowingColumn()
+        column.add(arrow.strings([table.column_names[position]]))
+        for chunk in table.column(position).chunks:
+            for texts in _texts(chunk):
+                column.add(texts)
+        return column.finish()
 
     try:
         source = pq.ParquetFile(pa.BufferReader(file.read()))

@@ -17,6 +17,7 @@ from .dialect import Dialect
 from .grid import Grid
 from .interpret import interpret
 from .layout import find_layout
+from .layout_notices import layout_notices
 from .limits import MAX_FILE_BYTES
 from .options import ReadOptions
 from .table import Table
@@ -100,6 +101,7 @@ def _table(
         if len(grid.sheets) > 1:
             subject = f"The {grid.description} of {subject}"
         layout = grid.layout or find_layout(grid)
+        notices = [*grid.notices, *layout_notices(grid, layout)]
         found = interpret(grid, layout, part(progress, 0.6, 1))
     except Refusal as refusal:
         raise Refusal(f"{subject} {refusal}") from refusal
@@ -113,7 +115,7 @@ def _table(
         pa.default_memory_pool().release_unused()
     progress(1)
 
-    notices = [*grid.notices, *layout.notices, *found.notices]
+    notices += found.notices
     if len(found.columns) == 1:
         text = "Only one column was found. If there should be more, choose the separator."
         notices.append(Notice(text, Level.WARNING))

@@ -15,7 +15,8 @@ from imbalance_gui.api import IntArray
 from . import arrow
 
 _ZEROS = str.maketrans("123456789", "000000000")
-_LONGEST = 400
+LONGEST_SHAPE = 400
+"""Longer shapes are cut, as they are neither numbers nor dates."""
 
 ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
 _BLANKS = {
@@ -26,7 +27,7 @@ _BLANKS = {
 
 
 def shape_of(text: str) -> str:
-    return text[:_LONGEST].translate(_ZEROS)
+    return text[:LONGEST_SHAPE].translate(_ZEROS)
 
 
 def means_blank(text: str) -> bool:
@@ -50,7 +51,7 @@ class Shapes:
         np.subtract(data, zeroed, out=zeroed)
         ends = arrow.offsets(cells)
         encoded = arrow.from_octets(zeroed, ends - ends[0]).dictionary_encode()
-        texts = pc.utf8_slice_codeunits(encoded.dictionary, 0, _LONGEST).to_pylist()
+        texts = pc.utf8_slice_codeunits(encoded.dictionary, 0, LONGEST_SHAPE).to_pylist()
         codes = arrow.to_numpy(encoded.indices)
         return cls(cells, texts, codes, np.bincount(codes, minlength=len(texts)))
 

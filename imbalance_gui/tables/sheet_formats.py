@@ -1,15 +1,18 @@
-"""Reads the number formats of an XLSX sheet's columns, which the workbook library leaves out."""
+"""Reads what the workbook library leaves out: XLSX's number formats and ODS's merged cells."""
 
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import BinaryIO
 from xml.etree import ElementTree
 
 _ROWS = 120
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+Merge = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of a range's first cell and of its last."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ def sheet_formats(file: BinaryIO, sheet: str) -> SheetFormats:
         try:
             return _formats(archive, sheet)
         except (KeyError, ValueError, StopIteration, ElementTree.ParseError):
-            # XLSB and ODS are zip archives too, with other parts. Their cells are read already.
+            # The cells are read already, and a workbook need not have any styles.
             return SheetFormats()
 
 
@@ -76,6 +79,31 @@ def _rows(archive: zipfile.ZipFile, name: str) -> Iterator[ElementTree.Element]:
             for *_, element in parser.read_events():
                 if isinstance(element, ElementTree.Element) and element.tag.endswith("}row"):
                     yield element
+
+
+def ods_merges(file: BinaryIO, sheet: str, tick: Callable[[], None]) -> list[Merge]:
+    with zipfile.ZipFile(file) as archive, archive.open("content.xml") as content:
+        blocks = iter(lambda: content.read(2**20) + content.readline(2**10), b"")
+        if not any(b"covered-table-cell" in block for block in blocks):
+            return []
+        content.seek(0)
+        merges: list[Merge] = []
+        row = column = 0
+        for _, element in ElementTree.iterparse(content):
+            tag = element.tag.removeprefix(_ODS)
+            if tag.endswith("table-cell"):
+                if (span := int(element.get(_ODS + "number-rows-spanned", 1))) > 1:
+                    merges.append(((row, column), (row + span - 1, column)))
+                column += int(element.get(_ODS + "number-columns-repeated", 1))
+            elif tag == "table-row":
+                row, column = row + int(element.get(_ODS + "number-rows-repeated", 1)), 0
+                element.clear()
+                tick()
+            elif tag == "table":
+                if element.get(_ODS + "name") == sheet:
+                    return merges
+                merges, row = [], 0
+    return []
 
 
 def _column(reference: str) -> int:

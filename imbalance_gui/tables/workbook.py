@@ -3,7 +3,10 @@
 import datetime
 import re
 import zipfile
+import zlib
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, BinaryIO
 
@@ -16,30 +19,35 @@ from imbalance_gui.api.messages import Level, Notice, Progress
 
 from . import arrow
 from .column import Kind, SheetCells
-from .grid import Grid, check_size, join_chunks
+from .grid import Grid, GrowingColumn, check_size
 from .limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
 from .notation import Notation
 from .options import ReadOptions
-from .sheet_formats import SheetFormats, sheet_formats
+from .sheet_formats import Merge, SheetFormats, ods_merges, sheet_formats
 from .threads import each, part
 
 _CELLS_AT_ONCE = 100_000
-Merge = tuple[tuple[int, int], tuple[int, int]]
 
 
 def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> Grid:
     try:
-        zipped = _check_archive(file)
+        parts = _parts(file)
+        is_ods = "content.xml" in parts
         book = calamine.CalamineWorkbook.from_filelike(file)
-        names, sheet = _choose(book, options.sheet, part(progress, 0, 0.6))
-        formats = sheet_formats(file, sheet.name) if zipped else SheetFormats()
-    except calamine.PasswordError as error:
-        raise Refusal("is protected by a password. Save a copy without one.") from error
-    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
-        raise Refusal(_cause(error)) from error
+        load = partial(book.get_sheet_by_name, load_merged_cells=not is_ods)
+        names, sheet = _choose(book, load, options.sheet, part(progress, 0, 0.6))
+        formats = sheet_formats(file, sheet.name) if "xl/workbook.xml" in parts else SheetFormats()
+        ranges = (
+            ods_merges(file, sheet.name, lambda: progress(0.6))
+            if is_ods
+            else sheet.merged_cell_ranges
+        )
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+        raise Refusal(_cause(file, error)) from error
 
     check_size(sheet.height, sheet.width)
-    merges = _merges(sheet)
+    # A range that only joins columns is a title, or the name of a group of columns.
+    merges = [(start, end) for start, end in ranges if end[0] > start[0]]
     texts, kinds = _cells(sheet, merges, formats, part(progress, 0.6, 1))
     notices = _notices(sheet.name, names if options.sheet is None else [], merges, formats)
 
@@ -56,24 +64,30 @@ def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> G
     )
 
 
-def _check_archive(file: BinaryIO) -> bool:
-    """Whether the workbook is a zip archive; if so, it is of a sane size."""
-    file.seek(0)
-    if zipped := file.read(2) == b"PK":
+def _parts(file: BinaryIO) -> list[str]:
+    """The files in a zipped workbook, once it is known to be of a sane size. XLS has none."""
+    members = []
+    if file.read(2) == b"PK":
         with zipfile.ZipFile(file) as archive:
             members = archive.infolist()
         if not any(re.search(r"workbook\.|^content\.xml", m.filename, re.I) for m in members):
             raise Refusal("is a zip archive or a document, not a workbook. Open the table in it.")
-        if (size := sum(member.file_size for member in members)) > MAX_UNPACKED_BYTES:
-            raise Refusal(
-                f"unpacks to {size / 2**30:,.1f} GB, and the limit is "
-                f"{MAX_UNPACKED_BYTES / 2**30:g} GB. Save the sheet as CSV."
-            )
+    if (size := sum(member.file_size for member in members)) > MAX_UNPACKED_BYTES:
+        raise Refusal(
+            f"unpacks to {size / 2**30:,.1f} GB, and the limit is "
+            f"{MAX_UNPACKED_BYTES / 2**30:g} GB. Save the sheet as CSV."
+        )
     file.seek(0)
-    return zipped
+    return [member.filename for member in members]
 
 
-def _cause(error: Exception) -> str:
+def _cause(file: BinaryIO, error: Exception) -> str:
+    file.seek(0)
+    # From an open file, the library reports an encrypted workbook as one of no known format.
+    content = file.read()
+    encrypted = ("EncryptedPackage".encode("utf-16-le"), b"encrypted-package")
+    if isinstance(error, calamine.PasswordError) or any(sign in content for sign in encrypted):
+        return "is protected by a password. Save a copy without one."
     if "limit exceeded" in str(error):
         return (
             f"has a sheet that spans more than {MAX_SHEET_CELLS:,} cells, which is the limit. "
@@ -82,7 +96,9 @@ def _cause(error: Exception) -> str:
     return f"is damaged or cut off, or is not a workbook ({error})."
 
 
-def _choose(book: Any, wanted: str | None, progress: Progress) -> tuple[list[str], Any]:
+def _choose(
+    book: Any, load: Callable[[str], Any], wanted: str | None, progress: Progress
+) -> tuple[list[str], Any]:
     """The worksheets' names, and the one that is asked for or else has the most cells."""
     sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
@@ -99,7 +115,7 @@ def _choose(book: Any, wanted: str | None, progress: Progress) -> tuple[list[str
     best, most = None, -1.0
     for count, name in enumerate(choices):
         stage = part(progress, count / len(choices), (count + 1) / len(choices))
-        [sheet] = each(lambda n: book.get_sheet_by_name(n, load_merged_cells=True), [name], stage)
+        [sheet] = each(load, [name], stage)
         if (size := _size(sheet)) > most:
             best, most = sheet, size
     return names, best
@@ -113,31 +129,23 @@ def _size(sheet: Any) -> float:
     return sheet.height * sum(len(row) - row.count("") for row in rows) / max(len(rows), 1)
 
 
-def _merges(sheet: Any) -> list[Merge]:
-    """The ranges that join rows. One that only joins columns is a title or a group's name."""
-    try:
-        return [(start, end) for start, end in sheet.merged_cell_ranges if end[0] > start[0]]
-    except calamine.MergedCellsNotSupported:
-        return []
-
-
 def _cells(
     sheet: Any, merges: list[Merge], formats: SheetFormats, progress: Progress
 ) -> tuple[list[pa.Array], list[IntArray]]:
     if not sheet.height:
         return [], []
     left, height = sheet.start[1], sheet.end[0] + 1
-    chunks: list[list[pa.Array]] = [[] for _ in range(sheet.width)]
+    growing = [GrowingColumn() for _ in range(sheet.width)]
     kinds = np.zeros((left + sheet.width, height), np.int8)
     rows, done = sheet.iter_rows(preserve_errors=True, empty_as_none=True), 0
     while block := list(islice(rows, _CELLS_AT_ONCE // sheet.width + 1)):
         for column, values in enumerate(zip(*block, strict=True), left):
             text, kind = _spelled(values, formats.padding(column))
-            chunks[column - left].append(text)
+            growing[column - left].add(text)
             kinds[column, done : done + len(block)] = kind
         done += len(block)
         progress(done / height)
-    texts = [arrow.blanks(height)] * left + [join_chunks(column) for column in chunks]
+    texts = [arrow.blanks(height)] * left + [column.finish() for column in growing]
 
     sources: dict[int, IntArray] = {}
     for (top, column), (bottom, _) in merges:
@@ -214,7 +222,8 @@ def _notices(
         (top, column), (bottom, _) = min(merges)
         notices.append(
             Notice(
-                f"The sheet has {counted(len(merges), 'merged cell')} spread over several rows. Each row was given the value, "
+                f"The sheet has {counted(len(merges), 'merged cell')} spread over several rows. "
+                "Each row was given the value, "
                 f"as in rows {top + 1:,} to {bottom + 1:,} of column {column + 1}."
             )
         )

@@ -63,7 +63,7 @@ def write_parquet(file: BinaryIO, table: Table, names: Sequence[str], batches: B
 
 def _range(column: Column) -> tuple[float, float]:
     numbers = column.numbers
-    return (0, 0) if numbers is None else (np.nanmin(numbers), np.nanmax(numbers))
+    return (0, 0) if numbers is None else (float(np.nanmin(numbers)), float(np.nanmax(numbers)))
 
 
 def _changes(rows: Rows, column: Column, low: float, high: float) -> _Changes:
@@ -119,9 +119,9 @@ def _stored_type(column: Column, changes: _Changes) -> pa.DataType:
     if exact and changes.off_step:
         return pa.float64()
     # Fresh identifiers, and numbers that no rule bounds, can outgrow a small type.
-    if pa.types.is_decimal(kind):
-        return pa.decimal128(38, kind.scale) if kind.precision < 38 else kind
-    return pa.int64() if exact and kind != pa.uint64() and changes.outside else kind
+    if not (exact and changes.outside) or kind == pa.uint64():
+        return kind
+    return pa.decimal128(38, kind.scale) if pa.types.is_decimal(kind) else pa.int64()
 
 
 def _as_stored(rows: Rows, table: Table, column: Column, kind: pa.DataType) -> pa.Array:

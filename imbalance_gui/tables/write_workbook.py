@@ -80,7 +80,7 @@ def _format(column: Column) -> str | int:
 def _cells(rows: Rows, table: Table, name: str, style: int) -> pa.Array:
     texts, column = rows.cells(table, name), table.by_name.get(name)
     if column is None:
-        values = np.asarray(rows.numbers.get(name, np.full(len(rows), np.nan)), np.float64)
+        values: FloatArray = rows.numbers.get(name, np.full(len(rows), np.nan))
         kinds: IntArray = np.where(np.isnan(values), Kind.TEXT, Kind.NUMBER)
     elif isinstance(column.stored, SheetCells):
         kinds, values = typed_as_in_sheet(column.stored, texts, rows.base)
@@ -111,7 +111,7 @@ def _stays_text(column: Column) -> bool:
     """A spreadsheet's dates have no time zone, and what Parquet calls text is text."""
     if isinstance(column.reading, Dates) and column.reading.spelling.shows("zone"):
         return True
-    return column.stored is not None and column.stored.type in (pa.string(), pa.large_string())  # type: ignore[union-attr]
+    return column.held_text
 
 
 def _serials(seconds: FloatArray, texts: pa.Array) -> FloatArray:
@@ -175,11 +175,13 @@ def _parts(sheet: str, codes: list[str | int]) -> dict[str, str]:
             f'<Relationship Id="rId{n}" Type="{_LINKS}/{kind}" Target="{target}"/>'
             for n, (kind, target) in enumerate(targets, 1)
         )
-        return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{entries}</Relationships>'
+        space = f"{_SCHEMAS}/package/2006/relationships"
+        return f'<Relationships xmlns="{space}">{entries}</Relationships>'
 
     kinds = {"workbook": "sheet.main", "worksheets/sheet1": "worksheet", "styles": "styles"}
     overrides = "".join(
-        f'<Override PartName="/xl/{name}.xml" ContentType="{_TYPE}officedocument.spreadsheetml.{kind}+xml"/>'
+        f'<Override PartName="/xl/{name}.xml" '
+        f'ContentType="{_TYPE}officedocument.spreadsheetml.{kind}+xml"/>'
         for name, kind in kinds.items()
     )
     name = re.sub(r"[\\/?*:\[\]\x00-\x1f]", " ", sheet)[:31].strip("'") or "Sheet1"

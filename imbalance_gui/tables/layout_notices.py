@@ -1,0 +1,56 @@
+"""Names the rows and columns of a file that were left out of its table, or look wrong."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from imbalance_gui.api import IntArray, counted, listed, quoted
+from imbalance_gui.api.messages import Fix, Level, Notice
+
+from . import arrow
+from .categories import has_text
+from .grid import Grid, Layout
+
+
+def layout_notices(grid: Grid, layout: Layout) -> list[Notice]:
+    header, rows, columns, skipped = layout.header, layout.rows, layout.columns, layout.skipped
+
+    def places(some: IntArray) -> str:
+        numbers = listed([*(f"{row + 1:,}" for row in some[:6].tolist()), *[""] * (len(some) - 6)])
+        return f"{grid.unit}{'s' * (len(some) > 1)} {numbers}"
+
+    notices = []
+    top = rows[0] if header is None else header
+    for where, some in (
+        ("above the table", skipped[skipped < top]),
+        ("under the column names", skipped[(skipped > top) & (skipped < rows[0])]),
+        ("where the column names come again", skipped[(skipped > rows[0]) & (skipped < rows[-1])]),
+        ("below the table", skipped[skipped > rows[-1]]),
+    ):
+        if len(some):
+            cells = (cells[int(some[0])].as_py().strip() for cells in grid.columns)
+            start = quoted(" ".join(filter(None, cells)), 40)
+            notices.append(Notice(f"Skipped {places(some)}, {where}: {start}."))
+    gaps = np.flatnonzero(np.diff(rows) > 1)
+    empty = np.setdiff1d(rows[gaps] + 1, skipped)
+    if len(empty):
+        notices.append(Notice(f"Skipped the empty {places(empty)}."))
+    if spacers := sorted(set(range(columns[0], columns[-1])) - set(columns)):
+        numbers = listed(str(n + 1) for n in spacers)
+        notices.append(Notice(f"Skipped {counted(len(spacers), 'empty column')}: {numbers}."))
+    if header is None and grid.options.header_row is None:
+        first = int(rows[0]) + 1
+        fix = Fix(f"Use {grid.unit} {first} as names", ("read", "header_row"), first)
+        text = f"{grid.unit.title()} {first} looks like data, so the columns are numbered instead."
+        notices.append(Notice(f"No column names were found. {text}", fix=fix))
+    if header is not None:
+        beyond = [n for n in columns[::-1] if not grid.columns[n][header].as_py().strip()]
+        if beyond and beyond[0] == columns[-1] and grid.unit == "line":
+            first = next((a for a, b in pairwise([*beyond, -2]) if a - b > 1), beyond[0])
+            long = rows[has_text(arrow.take(grid.columns[first], rows))]
+            text = (
+                f"There are more cells than column names in {places(long)}. They were kept in "
+                "extra columns; check for a stray separator, which shifts the cells after it."
+            )
+            notices.append(Notice(text, Level.WARNING))
+    return notices

@@ -1,0 +1,140 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from imbalance_gui.api import Refusal
+
+HEADER = "day,width,material,status\n"
+MATERIALS = ("oak", "tin", "clay")
+ROWS = [
+    f"2024-01-{n + 10},{40 + n * 1.25},{MATERIALS[n % 3]},{'ok' if n % 4 else 'fault'}\n"
+    for n in range(16)
+]
+BODY = "".join(ROWS)
+
+
+def cells(table):
+    return {column.name: column.cells.to_pylist() for column in table.columns}
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Quarterly report\n\n" + HEADER + BODY, "line 1, above the table: “Quarterly report”"),
+        ("Report,,,\nExported,2024-05-01,,\n" + HEADER + BODY, "lines 1 and 2, above"),
+        ("When,Measures,,\n" + HEADER + BODY, "line 1, above"),
+        ("1,2,3,4\n" + HEADER + BODY, "line 1, above"),
+        ("```csv\n" + HEADER + BODY + "```\n", "line 19, below"),
+        (HEADER + ",mm,,\n" + BODY, "line 2, under the column names"),
+        (HEADER + "Made on,Width in mm,Made of,Test result\n" + BODY, "line 2, under"),
+        (HEADER + BODY + "Total,790,,\n", "line 18, below the table: “Total 790”"),
+        (HEADER + BODY + "\n,790,,\nSource: the mill\n", "lines 19 and 20, below"),
+        (HEADER + "".join(ROWS[:5]) + " \n,,,\n" + "".join(ROWS[5:]), "empty line 7"),
+        (HEADER + "".join(ROWS[:5]) + HEADER + "".join(ROWS[5:]), "line 7, where the column"),
+        ((HEADER + BODY).replace(",", ",,"), "3 empty columns: 2, 4 and 6"),
+        ("sep=;\nTitle\n" + (HEADER + BODY).replace(",", ";"), "line 2, above"),
+    ],
+)
+def test_what_surrounds_a_table_is_skipped_and_named(read, text, said):
+    table = read(text)
+    assert cells(table) == cells(read(HEADER + BODY))
+    assert any(said in notice.text for notice in table.notices)
+
+
+@pytest.mark.parametrize(
+    "last", ["2024-02-01,,,\n", ",,,ok\n", "\n2024-02-01,5,oak,ok\n", "soon,5,oak,ok\n"]
+)
+def test_a_thin_or_odd_last_row_is_still_a_row(read, last):
+    assert read(HEADER + BODY + last).rows == 17
+
+
+def test_rows_rated_average_are_not_totals(read):
+    good = "".join(f"Good,{n}\n" for n in range(300))
+    assert read(f"rating,x\n{good}Average,1\n").rows == 301
+    assert read(f"rating,x\n{good}Average,1\nAverage,2\n").rows == 302
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (BODY, 16),
+        ("A title\n" + BODY, 16),
+        ("2024-01-01,unknown,oak,ok\n" + BODY, 17),
+        ("2024-01-01,1.5,glass,ok\n" + BODY, 17),
+        ("a,x\nb,y\na,y\nb,x\na,x\nb,y\n", 6),
+    ],
+)
+def test_a_first_row_that_looks_like_the_others_is_data(read, text, rows):
+    table = read(text)
+    assert (table.has_header, table.rows, table.columns[0].name) == (False, rows, "Column 1")
+    assert any(notice.fix and notice.fix.setting[1] == "header_row" for notice in table.notices)
+
+
+@pytest.mark.parametrize(
+    "header", ["0,1,2,3", "name,2023,2024,status", "id,10,50,class", ",a,b,c", "a,b,c,ok"]
+)
+def test_names_may_be_numbers_or_missing(read, header):
+    body = "".join(f"{n},{n * 7 % 5},{n * 3 % 7},{'ok' if n % 3 else 'bad'}\n" for n in range(12))
+    table = read(f"{header}\n{body}")
+    assert [column.header for column in table.columns] == header.split(",")
+
+
+def test_a_table_of_words_has_a_header(read):
+    assert list(read("name,town\nAda,Leeds\nBo,York\nCy,Bath\n").by_name) == ["name", "town"]
+
+
+def test_names_are_trimmed_and_made_unique_but_exported_as_they_were(read, export):
+    text = " a ,a,,a (2),a\n1,2,3,4,5\n6,7,8,9,1\n"
+    table = read(text)
+    assert list(table.by_name) == ["a", "a (3)", "Column 3", "a (2)", "a (4)"]
+    assert export(table).decode() == text
+
+
+def test_the_header_row_can_be_chosen(read):
+    assert read(HEADER + BODY, header_row=0).rows == 17
+    assert read(HEADER + BODY, header_row=2).columns[1].name == "40.0"
+    with pytest.raises(Refusal, match="no line 99"):
+        read(HEADER + BODY, header_row=99)
+
+
+def test_short_rows_are_filled_and_long_ones_are_kept_with_a_warning(read):
+    table = read(
+        HEADER + "2024-01-01,5\n" + BODY + "2024-01-01,5,oak,old,ok\n2024-01-01,5,oak,ok,,\n"
+    )
+    assert cells(table)["status"][0] == ""
+    assert cells(table)["Column 5"][-2:] == ["ok", ""]
+    assert any("more cells than column names in line 19" in n.text for n in table.notices)
+
+
+def test_row_names_without_a_header_cell_do_not_shift_the_names(read):
+    table = read('"x" "y"\n"1" 0.5 "a"\n"2" 1.5 "b"\n"3" 2.5 "a"\n')
+    assert cells(table)["x"] == ["0.5", "1.5", "2.5"]
+
+
+PIECES = [
+    *',;\t| "\n\r',
+    '""',
+    "\r\n",
+    "a",
+    "ok",
+    "1",
+    "2.5",
+    "Total",
+    "2024-01-31",
+    "é",
+    "sep=",
+    "\0",
+]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), st.sampled_from([None, 0, 2]))
+def test_any_text_gives_a_table_that_can_be_exported_or_a_refusal(read, export, text, header_row):
+    try:
+        table = read(text, header_row=header_row)
+    except Refusal as refusal:
+        assert str(refusal).startswith("“table.csv” ")
+        return
+    assert {len(column.cells) for column in table.columns} == {table.rows}
+    assert len(table.by_name) == len(table.columns)
+    assert all(export(table, suffix) for suffix in (".csv", ".tsv", ".xlsx", ".parquet"))
