@@ -1,6 +1,6 @@
 """A plan made real: the rows that stay, and the new rows' values on demand."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -81,6 +81,18 @@ class Outcome:
 
     def codes(self, name: str, positions: IntArray) -> IntArray:
         return self.features.categories[name][self.donors(name, positions)]
+
+    def new_features(self, positions: IntArray, names: Collection[str]) -> Features:
+        """Some columns of some new rows."""
+        real = self.features
+        return replace(
+            real,
+            labels=self.labels[positions],
+            numbers=self.numbers((name for name in real.numbers if name in names), positions),
+            categories={
+                name: self.codes(name, positions) for name in real.categories if name in names
+            },
+        )
 
     def as_features(self, progress: Progress = no_progress) -> Features:
         """All rows afterwards: the kept ones, then the new ones."""

@@ -21,7 +21,7 @@ from .recipe import MAX_TEST_SHARE, Recipe
 from .split import set_aside
 
 # Each value of a category is a column of the space.
-MAX_CATEGORY_VALUES = 2_000
+MAX_CATEGORIES = 1_000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -100,10 +100,10 @@ def column_roles(table: Table, chosen: Mapping[str, Role]) -> dict[str, Role]:
                 f"{quoted(column.name)} cannot have the role {role}. Its cells allow: "
                 f"{', '.join(column.roles)}."
             )
-        if role is Role.CATEGORY and column.distinct > MAX_CATEGORY_VALUES:
+        if role is Role.CATEGORY and column.distinct > MAX_CATEGORIES:
             raise Refusal(
                 f"{quoted(column.name)} has {column.distinct:,} different values, and a category "
-                f"can have {MAX_CATEGORY_VALUES:,}. Give it the role carried instead."
+                f"can have {MAX_CATEGORIES:,}. Give it the role carried instead."
             )
         roles[column.name] = role
     return roles

@@ -1,0 +1,1 @@
+"""The Columns tab: roles, rules, and real against new values."""

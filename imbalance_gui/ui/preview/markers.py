@@ -1,0 +1,137 @@
+"""Draw layers of points quickly, however many there are."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import ceil
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+
+from imbalance_gui.api import FloatArray
+from imbalance_gui.engine.picture import Layer, Mark, Picture
+from imbalance_gui.palette import class_color
+
+from ..theme import Colors, theme
+
+# Past this many, points that fall on the same spot of the screen are drawn as one.
+_CROWD = 12_000
+_SPOT = 2.0
+_EDGE = 8
+
+
+def whole_view(picture: Picture) -> QRectF:
+    """The rectangle, in the columns' units, that holds every real row."""
+    (left, right), (low, high) = (_padded(scale.low, scale.high) for scale in picture.scales)
+    return QRectF(left, low, right - left, high - low)
+
+
+def _padded(low: float, high: float) -> tuple[float, float]:
+    margin = 0.04 * (high - low) or 0.5
+    return low - margin, high + margin
+
+
+def rendered(
+    layers: Iterable[Layer], view: QRectF, size: QSizeF, ratio: float, zoom: float = 1.0
+) -> QPixmap:
+    """`ratio` is the screen's pixels per point, and `zoom` scales the markers."""
+    image = blank_pixmap(size, ratio)
+    with QPainter(image) as painter:
+        for layer in layers:
+            draw_layer(painter, layer, view, size, zoom)
+    return image
+
+
+def draw_layer(painter: QPainter, layer: Layer, view: QRectF, size: QSizeF, zoom: float) -> None:
+    x = (layer.x - view.left()) * (size.width() / view.width())
+    y = (view.bottom() - layer.y) * (size.height() / view.height())
+    diameter = round(2 * zoom * _diameter(layer)) / 2
+    ratio = painter.device().devicePixelRatioF()
+    sprite = marker(layer.mark, layer.index, diameter, ratio, theme().colors)
+    _stamp(painter, sprite, *_on_screen(x, y, size), _opacity(layer))
+
+
+def blank_pixmap(size: QSizeF, ratio: float) -> QPixmap:
+    image = QPixmap(max(1, ceil(size.width() * ratio)), max(1, ceil(size.height() * ratio)))
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    return image
+
+
+def _on_screen(x: FloatArray, y: FloatArray, size: QSizeF) -> tuple[FloatArray, FloatArray]:
+    right, bottom = size.width() + _EDGE, size.height() + _EDGE
+    if len(x) > _CROWD:
+        across = int((right + 2 * _EDGE) / _SPOT) + 1
+        spots = (np.clip(y, -_EDGE, bottom) * (1 / _SPOT) + _EDGE / _SPOT).astype(np.int32) * across
+        spots += (np.clip(x, -_EDGE, right) * (1 / _SPOT) + _EDGE / _SPOT).astype(np.int32)
+        last = np.full(spots.max() + 1, -1, dtype=np.int32)
+        last[spots] = np.arange(len(spots), dtype=np.int32)
+        x, y = x[last[last >= 0]], y[last[last >= 0]]
+    inside = (x > -_EDGE) & (x < right) & (y > -_EDGE) & (y < bottom)
+    return x[inside], y[inside]
+
+
+def _stamp(
+    painter: QPainter, sprite: QPixmap, x: FloatArray, y: FloatArray, opacity: float
+) -> None:
+    if not len(x):
+        return
+    ratio, side = sprite.devicePixelRatio(), sprite.width()
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(x))
+    fields = fragments.ndarray()
+    fields[:] = [0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, opacity]
+    # Whole pixels keep the markers sharp and the copying quick.
+    fields[:, 0], fields[:, 1] = np.rint(x * ratio) / ratio, np.rint(y * ratio) / ratio
+    painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+
+
+def _diameter(layer: Layer) -> float:
+    dot = float(np.interp(np.log10(len(layer.rows)), [2, 3, 4, 5], [7, 5.5, 4, 3]))
+    if layer.mark is Mark.TAG:
+        return dot + (5 if layer.index == 0 else 2)
+    if layer.mark is Mark.COPY:
+        return 12 if len(layer.rows) < 3_000 else 8
+    return dot + (layer.mark is not Mark.REAL)
+
+
+def _opacity(layer: Layer) -> float:
+    if layer.mark is Mark.REMOVED:
+        return 0.9 if len(layer.rows) < 500 else 0.4
+    if layer.mark is Mark.TAG or (layer.mark is Mark.REAL and layer.index):
+        return 1.0 if len(layer.rows) < 1_000 else 0.8
+    return 0.6 if layer.mark is Mark.REAL else 0.8
+
+
+@lru_cache(maxsize=1024)
+def marker(mark: Mark, index: int, diameter: float, ratio: float, colors: Colors) -> QPixmap:
+    side = 2 * ceil((diameter / 2 + 1) * ratio) / ratio
+    image = blank_pixmap(QSizeF(side - 0.01, side - 0.01), ratio)
+    radius, center = diameter / 2, QPointF(0, 0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        corners = [QPointF(*xy) * radius for xy in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+        if mark is Mark.REAL:
+            outlined = index and diameter >= 5
+            painter.setPen(QPen(QColor(colors.card), 0.7) if outlined else Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(class_color(index)))
+            painter.drawEllipse(center, radius, radius)
+        elif mark in (Mark.NEW, Mark.COPY):
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(class_color(index, new=True)))
+            painter.drawPolygon(QPolygonF(corners))
+        elif mark is Mark.REMOVED:
+            painter.setPen(QPen(QColor(colors.faint), 1))
+            painter.drawEllipse(center, radius - 0.5, radius - 0.5)
+        else:
+            painter.setPen(QPen(QColor(colors.text), 1.5 if index % 4 == 1 else 0.9))
+            painter.rotate(45 * (index % 4 < 3))
+            if index % 4 == 0:
+                painter.drawEllipse(center, radius, radius)
+            elif index % 4 == 1:
+                painter.drawLines([corners[0], corners[2], corners[1], corners[3]])
+            else:
+                painter.drawPolygon(QPolygonF(corners))
+    return image

@@ -1,0 +1,159 @@
+"""A grid of rows that computes only the cells on screen."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from imbalance_gui.api import IntArray
+from imbalance_gui.engine.result import Result
+from imbalance_gui.tables.options import Role
+from imbalance_gui.tables.table import Table
+
+from .theme import theme
+from .widgets import explain, plain_tip
+
+Index = QModelIndex | QPersistentModelIndex
+BLOCK = 128
+_ROOT = QModelIndex()
+_LONGEST_SHOWN = 300
+
+
+class CellsModel(QAbstractTableModel):
+    """Text from `cells(block, column)`, which gives BLOCK rows at a time."""
+
+    def __init__(
+        self,
+        names: Sequence[str] = (),
+        rows: int = 0,
+        cells: Callable[[int, int], list[str]] = lambda block, column: [],
+        numeric: frozenset[str] = frozenset(),
+        is_new: Callable[[int], bool] = lambda row: False,
+        titles: Sequence[str] = (),
+    ) -> None:
+        super().__init__()
+        self.names, self._rows, self._titles = names, rows, titles
+        self._numeric, self._is_new = numeric, is_new
+        self._cells = lru_cache(maxsize=512)(cells)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._rows
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.names)
+
+    def text(self, row: int, column: int) -> str:
+        return self._cells(row // BLOCK, column)[row % BLOCK] or ""
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == _DISPLAY:
+            return self.text(index.row(), index.column())[:_LONGEST_SHOWN]
+        if role == _ALIGNMENT and self.names[index.column()] in self._numeric:
+            return _RIGHT
+        if role == _BACKGROUND and self._is_new(index.row()):
+            return QColor(theme().colors.alert)
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            if role == _DISPLAY:
+                return self._titles[section] if self._titles else f"{section + 1:,}"
+        elif role == _DISPLAY:
+            return " ".join(self.names[section].split())
+        elif role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(self.names[section])
+        return None
+
+
+# Looked up once: the view asks for each of them in every cell.
+_DISPLAY = Qt.ItemDataRole.DisplayRole.value
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
+_BACKGROUND = Qt.ItemDataRole.BackgroundRole.value
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class RowsView(QTableView):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        explain(self, name)
+        self.cells = CellsModel()
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        # With millions of rows, selecting a whole column would freeze the window.
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+
+    def show_rows(
+        self, result: Result | None, rows: IntArray | None = None, titles: Sequence[str] = ()
+    ) -> None:
+        """Some of a result's rows, with where each came from."""
+        if result is None or rows is None:
+            self._show(CellsModel())
+            return
+        table, names = result.setup.table, [*result.origin_names, *result.table_names]
+        contents = lru_cache(maxsize=8)(
+            lambda block: result.rows(rows[block * BLOCK :][:BLOCK], origin=True)
+        )
+        model = CellsModel(
+            names,
+            len(rows),
+            lambda block, column: contents(block).cells(table, names[column]).to_pylist(),
+            frozenset([*result.setup.named(Role.NUMBER), *result.origin_names[1:]]),
+            lambda row: bool(rows[row] >= table.rows),
+            titles,
+        )
+        self._show(model)
+
+    def show_table(self, table: Table) -> None:
+        columns = table.columns
+        model = CellsModel(
+            [column.name for column in columns],
+            min(table.rows, BLOCK),
+            lambda _, column: columns[column].cells[:BLOCK].to_pylist(),
+            frozenset(column.name for column in columns if column.role is Role.NUMBER),
+        )
+        self._show(model)
+
+    def fit_height(self) -> None:
+        bar = self.horizontalScrollBar().sizeHint().height()
+        header = self.horizontalHeader().sizeHint().height()
+        self.setFixedHeight(header + self.verticalHeader().length() + bar + 4)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        index = self.currentIndex()
+        if event.matches(QKeySequence.StandardKey.Copy) and index.isValid():
+            QGuiApplication.clipboard().setText(self.cells.text(index.row(), index.column()))
+        else:
+            super().keyPressEvent(event)
+
+    def _show(self, model: CellsModel) -> None:
+        same_columns = model.names == self.cells.names
+        bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
+        widths = [self.columnWidth(column) for column in range(len(self.cells.names))]
+        old_selection = self.selectionModel()
+        self.setModel(model)
+        self.cells = model
+        if old_selection:
+            old_selection.deleteLater()
+        for column in range(len(model.names)):
+            self.setColumnWidth(column, widths[column] if same_columns else self._width(column))
+        self.updateGeometries()
+        for bar, value in bars.items():
+            bar.setValue(value if same_columns else 0)
+
+    def _width(self, column: int) -> int:
+        looked_at = min(self.cells.rowCount(), 30 if column < 60 else 0)
+        texts = [self.cells.names[column], *(self.cells.text(r, column) for r in range(looked_at))]
+        widest = self.fontMetrics().horizontalAdvance(max(texts, key=len)[:60])
+        return max(76, min(240, widest + 22))
