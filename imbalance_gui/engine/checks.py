@@ -45,6 +45,7 @@ def outcome_checks(outcome: Outcome) -> list[Notice]:
         new = new_features(outcome, positions)
         notices += _rules_kept(outcome, new, positions, len(synthetic))
         notices += _repeats(outcome.features, new, len(synthetic))
+        notices += _twin_parents(outcome, positions, len(synthetic))
     return notices
 
 
@@ -244,3 +245,19 @@ def _repeats(real: Features, new: Features, total: int) -> Iterator[Notice]:
             "The columns have few values, or the real rows repeat, so they are in effect copies."
         )
         yield Notice(f"{text} {cause}", Level.WARNING)
+
+
+def _twin_parents(outcome: Outcome, positions: IntArray, total: int) -> Iterator[Notice]:
+    """A blend of two identical rows may differ from them in a last digit, and is no less a copy."""
+    blends = positions[outcome.partner[positions] >= 0]
+    ends = (
+        _hashes(outcome.features.take(rows[blends])) for rows in (outcome.source, outcome.partner)
+    )
+    count = int(np.count_nonzero(next(ends) == next(ends)))
+    if count > len(positions) / 50:
+        yield Notice(
+            f"{_about(count, len(positions), total)} of the {counted(total, 'synthetic row')} "
+            "blend two identical real rows, so they are in effect copies. Remove repeated rows "
+            "from the file, or use more neighbours.",
+            Level.WARNING if count > len(positions) / 4 else Level.INFO,
+        )

@@ -37,7 +37,7 @@ class Cluster:
 
     def repaired(self, numbers: Numbers, parents: Parents) -> dict[str, FloatArray]:
         rooms = {name: domain.room(parents) for name, domain in self.domains.items()}
-        start = {name: each.unmixed(numbers[name], parents) for name, each in self.domains.items()}
+        start = {name: numbers[name] for name in rooms}
         given = {
             name: values_of(self._real, name, parents.donors(name)) for name in self._categories
         }

@@ -1,6 +1,7 @@
 """The rules in force, after the user's choices, and their use on new rows."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from .cluster import Cluster
 from .columns import Range
 from .domain import Domain, donors_for
 from .figures import values_of
+from .formulas import Formula
 from .grids import Grid
+from .novelty import Novelty
 from .rule import Limit, Numbers, Parents, Relation, Rule
 
 
@@ -54,12 +57,12 @@ class Rulebook:
         """Make new rows obey the rules. No row's result depends on the other rows in the call."""
         done: dict[str, FloatArray] = {}
         with np.errstate(all="ignore"):
-            for name, values in numbers.items():
+            start = {name: self._start(name, values, parents) for name, values in numbers.items()}
+            for name, values in start.items():
                 if name not in self._clusters:
-                    domain = self._domains[name]
-                    done[name] = domain.room(parents).fit(domain.unmixed(values, parents))
+                    done[name] = self._domains[name].room(parents).fit(values)
                 elif name not in done:
-                    done |= self._clusters[name].repaired(numbers, parents)
+                    done |= self._clusters[name].repaired(start, parents)
         return {name: done[name] for name in numbers}
 
     def broken(self, numbers: Numbers, parents: Parents) -> dict[Rule, int]:
@@ -67,6 +70,15 @@ class Rulebook:
         with np.errstate(all="ignore"):
             counts = {rule: self._breaking(rule, numbers, parents).sum() for rule in self.rules}
         return {rule: int(count) for rule, count in counts.items() if count}
+
+    def _start(self, name: str, values: FloatArray, parents: Parents) -> FloatArray:
+        domain = self._domains[name]
+        return self._novelty.kept_new(domain, domain.unmixed(values, parents), parents)
+
+    @cached_property
+    def _novelty(self) -> Novelty:
+        results = {rule.target for rule in self.rules if isinstance(rule, Formula)}
+        return Novelty([domain for name, domain in self._domains.items() if name not in results])
 
     def _breaking(self, rule: Rule, numbers: Numbers, parents: Parents) -> BoolArray:
         if isinstance(rule, Relation):
