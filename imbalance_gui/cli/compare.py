@@ -124,7 +124,5 @@ def _print(comparison: Comparison) -> None:
     ]
     print_columns([["", *columns.values()], *lines])
     print("", comparison.explanation, *optimistic_sentences(comparison), sep="\n")
-    if comparison.tried:
-        print(f"Best settings found: {comparison.scores[-1].contender.settings}")
     if comparison.verdict:
         print(f"\n{comparison.verdict.text}")

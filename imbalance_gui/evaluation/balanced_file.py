@@ -1,6 +1,7 @@
 """Recognise a file that has been balanced already, whose scores would flatter any model."""
 
 import re
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -80,27 +81,40 @@ def _sign(features: Features, progress: Progress) -> str | None:
     if block < _SHORTEST_BLOCK and len(largest) == 1:
         return None
 
-    changes = np.count_nonzero(np.diff(labels[:end]))
-    by_chance = (1 - counts[untouched] / end) ** block
-    if len(largest) > 1 and changes > 2 * len(counts) and by_chance < 1e-9:
+    # A file sorted by class also ends in a block, but that is the only one of its class.
+    rows, own = np.flatnonzero(labels == labels[-1]), np.flatnonzero(labels == untouched)
+    is_appended = (
+        _runs(rows) > 1 and not 1 < _runs(own) < 5 and (1 - counts[untouched] / end) ** block < 1e-9
+    )
+    if len(largest) > 1 and is_appended:
         return (
             f"its classes are equal only because of a block of {block:,} rows at the end "
             f"with no {quoted(features.classes[untouched])}"
         )
 
     made = _Made(features, progress)
-    shares = {label: made.share(label, _spaced(made.space.rows(label))) for label in largest}
     kind = "repeat other rows or lie exactly between two"
     if block >= _SHORTEST_BLOCK:
-        rows = made.space.rows(labels[-1])
-        last = made.share(labels[-1], rows[rows >= end][-_PROBES:])
-        first = made.share(labels[-1], rows[: _SHORTEST_BLOCK // 2])
-        if last - max(first, shares[untouched]) >= _CLEAR_GAP:
+        earlier = rows[rows < end]
+        if len(earlier) >= _SHORTEST_BLOCK:
+            first, among = _spaced(earlier), earlier
+        else:
+            first, among = rows[: _SHORTEST_BLOCK // 2], rows
+        last = made.share(_spaced(rows[rows >= end]), among)
+        if last >= _CLEAR_GAP + max(made.share(first, among), made.share(_spaced(own), own)):
             return f"its last rows, of {quoted(features.classes[labels[-1]])}, {kind}"
+    if len(largest) == 1:
+        return None
+    classes = {label: made.space.rows(label) for label in largest}
+    shares = {label: made.share(_spaced(rows), rows) for label, rows in classes.items()}
     most = max(shares, key=shares.__getitem__)
     if counts.max() >= _PROBES and shares[most] - min(shares.values()) >= _CLEAR_GAP:
         return f"its classes are equal, and many rows of {quoted(features.classes[most])} {kind}"
     return None
+
+
+def _runs(rows: IntArray) -> int:
+    return 1 + int(np.count_nonzero(np.diff(rows) > 1))
 
 
 def _spaced(rows: IntArray) -> IntArray:
@@ -108,30 +122,40 @@ def _spaced(rows: IntArray) -> IntArray:
 
 
 class _Made:
-    """Measures how many rows look copied or blended from others of their class."""
+    """Measures how many rows look copied or blended from others."""
 
     def __init__(self, features: Features, progress: Progress) -> None:
         self._features, self._progress = features, progress
-        numbers = dict(islice(features.numbers.items(), _MOST_COLUMNS))
         self.space = Space(
-            Features(labels=features.labels, classes=features.classes, numbers=numbers)
+            replace(
+                features,
+                numbers=dict(islice(features.numbers.items(), _MOST_COLUMNS)),
+                categories=dict(islice(features.categories.items(), _MOST_COLUMNS)),
+            )
         )
 
-    def share(self, label: int, rows: IntArray) -> float:
+    def share(self, rows: IntArray, among: IntArray) -> float:
+        """The share of the rows that repeat an earlier one of `among`, or lie between two."""
         self._progress(0)
-        among = self.space.rows(label)
-        earliest = among[first_twins(self._features.take(among))]
-        is_copy = earliest[np.searchsorted(among, rows)] != rows
+        both = np.union1d(rows, among)
+        earliest = both[first_twins(self._features.take(both))]
+        is_copy = earliest[np.searchsorted(both, rows)] != rows
         self._progress(0)
-        return float((is_copy | self._between(rows, np.unique(earliest))).mean())
+        return float((is_copy | self._between(rows, np.intersect1d(earliest, among))).mean())
 
     def _between(self, rows: IntArray, among: IntArray) -> BoolArray:
         space = self.space
         if space.numeric < 2 or len(among) < 4:
             return np.zeros(len(rows), dtype=bool)
         near = space.neighbors(rows, _NEIGHBORS, among).rows
-        offsets = space.points_of(near.ravel()).reshape(*near.shape, -1)
-        offsets -= space.points_of(rows)[:, None]
+        points = np.stack(
+            [
+                space.scale.axis(name).coordinates(values[np.column_stack([rows, near])])
+                for name, values in space.features.numbers.items()
+            ],
+            axis=2,
+        )
+        offsets = points[:, 1:] - points[:, :1]
         one, other = (offsets[:, side] for side in np.triu_indices(near.shape[1], 1))
         line = other - one
         step = -(one * line).sum(axis=2) / np.maximum((line * line).sum(axis=2), 1e-300)
@@ -141,7 +165,9 @@ class _Made:
                 for name in space.features.numbers
             ]
         )
-        on_line = (np.abs(one + step[..., None] * line) <= rounding).all(axis=2)
+        # Rules move a few of a new row's numbers off the line.
+        strays = (np.abs(one + step[..., None] * line) > rounding).sum(axis=2)
+        on_line = strays <= space.numeric // 3
         # Rows that differ by little more than their rounding line up by accident.
-        telling = (np.abs(line) > 4 * rounding).sum(axis=2) >= 2
+        telling = (np.abs(line) > 4 * rounding).sum(axis=2) - strays >= 2
         return (on_line & telling & (step > 0.01) & (step < 0.99)).any(axis=1)

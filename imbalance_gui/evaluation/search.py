@@ -86,7 +86,9 @@ def search(
     results += scored(final, [(best.contender, best.model)], goal, workers, report)
     for result in results:
         comparison = comparison.including(result)
-    return replace(comparison, tried=len(tried), verdict=judge(final, comparison.scores, goal))
+    verdict = judge(final, comparison.scores, goal)
+    reason = f"The best settings found are {best.contender.settings} {verdict.reason}"
+    return replace(comparison, tried=len(tried), verdict=replace(verdict, reason=reason))
 
 
 def divided(study: Study) -> tuple[Study, Study]:

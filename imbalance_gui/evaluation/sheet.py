@@ -23,10 +23,16 @@ MEANINGS = {
 
 
 CURVES = {
-    "precision_recall": ("Precision and recall: higher is better", "Recall", "Precision"),
-    "calibration": ("Calibration: the diagonal is honest", "Probability given", "True share"),
+    "precision_recall": ("Precision against recall", "Recall", "Precision"),
+    "calibration": ("Calibration", "Probability given", "True share"),
 }
 """For each curve of a score: its title and those of its axes."""
+
+
+CURVES_EXPLAINED = (
+    "Left: what catching more rows costs in precision; higher is better. Right: a curve under "
+    "the diagonal means that the model overstates its probabilities."
+)
 
 
 def headings(comparison: Comparison) -> dict[str, str]:

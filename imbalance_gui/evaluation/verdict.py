@@ -16,6 +16,8 @@ from .study import Study, separate_rows
 
 _FALSE_CLAIMS = 0.025
 _SMALLEST_GAIN = 0.01
+_UNSEEN_NOISE = 1.25
+"""An allowance for the noise of training, which a single fold cannot show."""
 
 
 class Finding(StrEnum):
@@ -91,7 +93,7 @@ def judge(study: Study, scores: Sequence[Score], goal: Goal) -> Verdict:
         is_plain = plain.contender is NO_BALANCING and plain.model == method.model
         if is_plain and _clearly_ahead(study, method, plain, len(methods)):
             reason += (
-                f" Both beat doing nothing ({plain.merit:.2f}), so balancing is still of use if "
+                f" Balancing does beat doing nothing ({plain.merit:.2f}), so it is of use if "
                 "your modelling tool cannot set weights or a threshold."
             )
     return Verdict(finding, headline, reason)
@@ -101,8 +103,12 @@ def _clearly_ahead(study: Study, one: Score, other: Score, picked_from: int) -> 
     differences = one.by_fold[GOAL] - other.by_fold[GOAL]
     # Which rows were tested is one source of noise. Only the folds show the other, which rows
     # trained the model, and a few folds can agree by luck. So the larger estimate counts.
-    sampling = float(np.linalg.norm(one.influence - other.influence))
-    error = max(sampling * (1.25 if len(differences) == 1 else 1), _fold_error(differences))
+    # A handful of rows can all fare alike, so each class is allowed one row that went otherwise.
+    one_row = 1 / (len(study.scored) * np.maximum(_tested(study)[list(study.scored)], 1))
+    sampling = float(np.linalg.norm(np.append(one.influence - other.influence, one_row)))
+    error = max(sampling, _fold_error(differences))
+    if len(differences) == 1:
+        error *= _UNSEEN_NOISE
     return bool(differences.mean() > max(_SMALLEST_GAIN, _critical(study, picked_from) * error))
 
 

@@ -14,7 +14,14 @@ from imbalance_gui.engine.result import Result
 from imbalance_gui.engine.summary import change_sentence, guessing_sentence, percent
 from imbalance_gui.evaluation.choices import worded
 from imbalance_gui.evaluation.comparison import Comparison
-from imbalance_gui.evaluation.sheet import CURVES, cell, featured, headings, optimistic_sentences
+from imbalance_gui.evaluation.sheet import (
+    CURVES,
+    CURVES_EXPLAINED,
+    cell,
+    featured,
+    headings,
+    optimistic_sentences,
+)
 from imbalance_gui.palette import class_color
 from imbalance_gui.tables.options import Role
 
@@ -130,6 +137,7 @@ def _comparison(comparison: Comparison) -> Iterator[Html]:
     yield tag("div", *figures, css="pair")
     entries = {comparison.title(score): ("━", color) for score, color in colors.items()}
     yield key(entries | {"The others": ("─", "#8c95a1")})
+    yield tag("p", CURVES_EXPLAINED, css="muted")
     if comparison.notices:
         yield _notices(comparison.notices)
 
@@ -140,20 +148,18 @@ def _cautions(result: Result) -> Iterator[Html]:
     factors /= factors[0]
     if not np.allclose(factors, 1):
         rare = quoted(classes[int(np.argmin(factors))])
-        text = f"A model trained on these rows overstates the probability of {rare}. "
         if len(classes) == 2:
-            k, name = f"{factors[1]:.4g}", quoted(classes[1])
-            text += (
-                f"To correct its probability p of {name}, use {k} p ÷ ({k} p + 1 − p). "
-                f"For example, 50% becomes {percent(factors[1] / (factors[1] + 1))}."
-            )
+            k = f"{factors[1]:.4g}"
+            how = f"Correct its probability p of {quoted(classes[1])} like this"
+            how += f", which turns 50% into {percent(factors[1] / (factors[1] + 1))}:"
+            formula = f"{k} p ÷ ({k} p + 1 − p)"
         else:
-            each = (f"{quoted(name)} {k:.4g}" for name, k in zip(classes, factors, strict=True))
-            text += (
-                "To correct it, multiply each class's probability by its factor, then divide by "
-                f"their sum: {listed(each, most=len(classes))}."
-            )
-        yield tag("p", text, " This undoes the change in the classes' sizes, and no other effect.")
+            how = "Multiply each class's probability by its factor, then divide by their sum:"
+            pairs = zip(classes, factors, strict=True)
+            formula = ", ".join(f"{quoted(name)}\xa0×\xa0{k:.4g}" for name, k in pairs)
+        yield tag("p", f"A model trained on these rows overstates the probability of {rare}. {how}")
+        yield tag("p", formula, css="formula")
+        yield tag("p", "That undoes the change in the classes' sizes, and no other effect.")
     yield tag("p", "Score a model only on real rows that played no part in the balancing.")
     if len(outcome.labels):
         yield tag(
