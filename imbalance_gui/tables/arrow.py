@@ -43,10 +43,11 @@ def to_numpy(array: pa.Array, null: float = 0) -> NDArray[Any]:
 
 def strings(texts: Sequence[str]) -> pa.Array:
     """An Arrow array of Python strings."""
-    encoded = [text.encode(errors="replace") for text in texts]
-    offsets = np.zeros(len(encoded) + 1, np.int32)
-    np.cumsum(np.fromiter(map(len, encoded), np.int32, len(encoded)), out=offsets[1:])
-    return from_octets(b"".join(encoded), offsets)
+    whole = "".join(texts)
+    sized = texts if whole.isascii() else [text.encode(errors="replace") for text in texts]
+    offsets = np.zeros(len(texts) + 1, np.int32)
+    np.cumsum(np.fromiter(map(len, sized), np.int32, len(texts)), out=offsets[1:])
+    return from_octets(whole.encode(errors="replace"), offsets)
 
 
 def from_octets(data: bytes | NDArray[np.uint8], offsets: IntArray) -> pa.Array:

@@ -80,6 +80,9 @@ def _is_well_quoted(data: pa.Array, separator: str) -> bool:
 
 def _parse(block: str, separator: str, width: int) -> list[list[pa.Array]]:
     """A block's columns, in one or more pieces. Arrow reads regular lines, and Python the rest."""
+    # Short lines are filled up with blank cells, which take memory that the file does not.
+    if width > 50 and max(map(block.count, "\n\r")) * width > 20 * max(len(block), _BLOCK):
+        raise Refusal(f"has {width:,} columns, but most of its lines are nearly empty.")
     if columns := _parse_regular(block, separator, width):
         return [columns]
     pieces = []

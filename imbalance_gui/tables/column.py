@@ -18,6 +18,9 @@ from .roles import infer_role
 
 __all__ = ["Categories", "Column", "Kind", "SheetCells"]
 
+_HEAD = 4096
+_NO_ROWS = np.empty(0, int)
+
 
 class Kind(IntEnum):
     """What a workbook stores in a cell."""
@@ -100,13 +103,9 @@ class Column:
 
     @cached
     def groups(self) -> Groups:
-        return self._groups(slice(None))
-
-    def _groups(self, rows: slice) -> Groups:
         if not self.reading or self.is_code:
-            return group(self.cells[rows], None, np.empty(0, int), self.merge_spellings)
-        values, strays = self.reading.values[rows], self.reading.strays
-        return group(self.cells[rows], values, strays[strays < len(values)], self.merge_spellings)
+            return group(self.cells, None, _NO_ROWS, self.merge_spellings)
+        return group(self.cells, self.reading.values, self.reading.strays, self.merge_spellings)
 
     @cached
     def categories(self) -> Categories:
@@ -116,18 +115,21 @@ class Column:
     def distinct(self) -> int:
         """How many different values there are, blanks aside."""
         if self.reading and not self.is_code and not len(self.reading.strays):
-            values = np.sort(self.reading.values)
-            return 1 + int((values[1:] > values[:-1]).sum())
+            return _count_values(self.reading.values)
         return len(self.groups.levels)
 
     def has_at_most(self, count: int) -> bool:
         """Whether `distinct` <= `count`. The first rows usually settle it."""
-        head = slice(4 * count + 100)
-        if self.reading and len(np.unique(self.reading.values[head])) > count + 1:
-            return False
-        if not self.reading and len(self._groups(head).levels) > count:
-            return False
-        return self.distinct <= count
+        return self._distinct_at_first <= count and self.distinct <= count
+
+    @cached
+    def _distinct_at_first(self) -> int:
+        """Never more than `distinct`."""
+        if self.reading:
+            return _count_values(self.reading.values[:_HEAD])
+        if len(self.cells) <= 4 * _HEAD:
+            return self.distinct
+        return len(group(self.cells[:_HEAD], None, _NO_ROWS, self.merge_spellings).levels)
 
     def spell(self, values: FloatArray) -> pa.Array:
         """Finite values as text, written the way that the column's real cells are."""
@@ -148,3 +150,8 @@ class Column:
                 # As text 5.10 is not 5.1, so only a higher number is sure to be fresh.
                 return lambda positions: self.spell(highest + 1 + positions)
         return identifiers.maker(self.cells)
+
+
+def _count_values(values: FloatArray) -> int:
+    ordered = np.sort(values)
+    return int(not np.isnan(ordered[0])) + int((ordered[1:] > ordered[:-1]).sum())

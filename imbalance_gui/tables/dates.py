@@ -177,7 +177,11 @@ def _offsets(
 
 
 def _style(shapes: Shapes, dated: Dated, values: FloatArray, day_first: bool) -> DateStyle:
-    """The commonest shape's fields and punctuation, with the padding that all shapes agree on."""
+    """The commonest spelling's fields and punctuation, padded if all of its shapes are."""
+    spellings: dict[str, Dated] = {}
+    for shape, fields in dated.items():
+        spellings.setdefault(re.sub(r"\w+", "0", shapes.texts[shape]), {})[shape] = fields
+    dated = max(spellings.values(), key=lambda alike: shapes.counts[list(alike)].sum())
     shape, fields = next(iter(dated.items()))
     row = shapes.rows(shape)[:1]
     example = shapes.cells[int(row[0])].as_py()

@@ -17,7 +17,7 @@ from .dates import Dates, fields_of, read_dates
 from .grid import Grid, Layout
 from .numbers import Numbers, is_number, read_numbers
 from .options import ReadOptions
-from .shapes import means_blank, shape_of
+from .shapes import Shapes, means_blank
 from .threads import each, part
 
 
@@ -53,7 +53,9 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
     columns = each(column, list(range(len(names))), part(progress, 0, 0.7))
     # What some columns prove about the file settles the columns that could be read either way.
     written = [column for column in columns if not column.held_values]
-    proofs = Counter(column.reading.evidence for column in written if column.reading)
+    readings = [column.reading for column in written if column.reading]
+    # Some IP addresses pass for grouped thousands, but their column is full of strays.
+    proofs = Counter(r.evidence for r in readings if len(r.strays) <= 1 + len(r.values) / 20)
     decimal = asked.decimal or _likely_decimal(written, proofs, asked.separator)
     day_first = asked.day_first
     if day_first is None:
@@ -101,8 +103,9 @@ def _names(headers: list[str], has_header: bool) -> tuple[list[str], list[Notice
 def _read(cells: pa.Array, decimal: str, day_first: bool) -> Numbers | Dates | None:
     """Read a column as numbers or dates, if at least half of its values are."""
     rows = np.arange(0, len(cells), len(cells) // 200 + 1)
-    shapes = Counter(map(shape_of, arrow.take(cells, rows).to_pylist()))
-    shapes = Counter({shape: count for shape, count in shapes.items() if not means_blank(shape)})
+    sample = Shapes.of(arrow.take(cells, rows))
+    counts = zip(sample.texts, sample.counts.tolist(), strict=True)
+    shapes = Counter({shape: count for shape, count in counts if not means_blank(shape)})
     reading: Numbers | Dates | None = None
     # A loose test, as the sample is small. An empty sample passes it.
     if 3 * sum(count for shape, count in shapes.items() if is_number(shape)) >= shapes.total():

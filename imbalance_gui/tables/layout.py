@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -90,7 +91,11 @@ def _lines(columns: list[pa.Array], rows: IntArray) -> list[Line]:
 
 
 def _kind(text: str) -> str:
-    shape = shape_of(text)
+    return _kind_of_shape(shape_of(text))
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_shape(shape: str) -> str:
     if means_blank(shape):
         return "blank"
     return "number" if is_number(shape) else "date" if fields_of(shape) else "word"
@@ -115,7 +120,7 @@ class _Body:
         # A row that repeats the first may be the header again, and must not vouch for it.
         others = [line for line in lines[1:] if line != lines[0]]
         for column in zip(lines[0], *others, strict=True):
-            seen = Counter(map(_kind, column[len(column) // 5 :]))
+            seen = Counter(map(_kind, column[len(column) // 5 :: len(column) // 60 + 1]))
             kind = max(("number", "date", "word"), key=lambda name: seen[name])
             counts = Counter(text.lower() for text in column if text)
             repeats = sum(count for count in counts.values() if count > 1)

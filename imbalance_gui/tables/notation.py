@@ -129,7 +129,7 @@ class Notation:
     @property
     def excel_format(self) -> str:
         """The number format with which a spreadsheet shows values the same way."""
-        framed = self.positive.strip("+") != "0" or "(" in self.negative
+        framed = self.positive != "0" or "(" in self.negative
         shown = 2 if self.decimals is None else self.decimals
         if self.exponent:
             return "0" + ("." + "0" * min(self.fewest, 14)).rstrip(".") + "E+00"

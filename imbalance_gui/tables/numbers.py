@@ -45,18 +45,9 @@ class Form(NamedTuple):
     fraction: str
     exponent: str
     tail: str
-
-    @property
-    def decimals(self) -> int:
-        return max(len(self.fraction) - 1, 0)
-
-    @property
-    def negative(self) -> bool:
-        return any(sign in self.lead + self.tail for sign in _MINUS)
-
-    @property
-    def unit(self) -> str:
-        return re.sub(rf"[+)\s{re.escape(_MINUS)}]", "", self.lead + self.tail)
+    decimals: int
+    negative: bool
+    unit: str
 
 
 @lru_cache(maxsize=4096)
@@ -68,7 +59,9 @@ def form_of(shape: str, decimal: str) -> Form | None:
     signs = sum((lead + tail).count(sign) for sign in _MINUS)
     if "0" not in whole + fraction or signs > 1 or lead.count("(") != tail.count(")"):
         return None
-    return Form(lead, whole.count("0"), group, fraction, exponent, tail)
+    unit = re.sub(rf"[+)\s{re.escape(_MINUS)}]", "", lead + tail)
+    digits, decimals = whole.count("0"), fraction.count("0")
+    return Form(lead, digits, group, fraction, exponent, tail, decimals, bool(signs), unit)
 
 
 def is_number(shape: str) -> bool:
@@ -102,12 +95,17 @@ def read_numbers(cells: pa.Array, decimal: str) -> Numbers | None:
         return None
     width = _padded_width(shapes, forms)
     spelling = _notation(shapes, forms, values, decimal, width)
-    long = all(not form.fraction and not form.exponent for form in forms.values()) and any(
-        form.digits > _EXACT_DIGITS and not form.group for form in forms.values()
-    )
     unit = max(form.unit for form in forms.values())
     strays = shapes.strays(values)
-    return Numbers(values, strays, spelling, evidence, doubt, unit, long or width > 1)
+    return Numbers(values, strays, spelling, evidence, doubt, unit, width > 1 or _are_labels(forms))
+
+
+def _are_labels(forms: dict[int, Form]) -> bool:
+    """Whether these are whole numbers too long for a float, or telephone numbers."""
+    if any(form.fraction or form.exponent or form.unit for form in forms.values()):
+        return False
+    long = any(form.digits > _EXACT_DIGITS and not form.group for form in forms.values())
+    return long or all(form.digits >= 9 and form.lead == "+" for form in forms.values())
 
 
 def number_values(cells: pa.Array, like: Numbers) -> FloatArray:

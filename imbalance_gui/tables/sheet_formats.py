@@ -9,7 +9,7 @@ from itertools import islice
 from typing import BinaryIO
 from xml.etree import ElementTree
 
-_ROWS = 120
+_ROWS = 80
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 Merge = tuple[tuple[int, int], tuple[int, int]]
 """The row and column of a range's first cell and of its last."""
@@ -25,7 +25,7 @@ class SheetFormats:
     def padding(self, column: int) -> int:
         """The digits of a format such as 00000, whose leading zeros belong to the value."""
         code = str(self.of_column.get(column))
-        return len(code) if re.fullmatch("0+", code) else 1
+        return code.count("0") if re.fullmatch(r"0[-0\\]*", code) else 1
 
 
 def sheet_formats(file: BinaryIO, sheet: str) -> SheetFormats:

@@ -99,3 +99,8 @@ def test_any_text_is_read_without_error_and_respelled_as_a_date(texts, day_first
         values = dates.values[~np.isnan(dates.values)]
         again = read_dates(dates.spelling.spell(values), dates.spelling.day_first)
         assert not np.isnan(again.values).any()
+
+
+def test_padding_is_learned_from_the_commonest_spelling_alone(column):
+    read = column(["17-10-2014", "27-06-2006", "6/9/1990"])
+    assert read.spell(np.array([seconds(2024, 3, 2)])).to_pylist() == ["02-03-2024"]

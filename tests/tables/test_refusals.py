@@ -38,6 +38,7 @@ def zipped(name):
         (b'[{"a": 1, "b": 2}]', "JSON"),
         (TEXT.encode("utf-16")[:-1], "cut off"),
         (b"," * 20_000 + b"x\n", "20,001 columns"),
+        (b"a," * 9000 + b"\n" * 60_000 + b"1," * 9000, "nearly empty"),
         (TEXT.encode() + b"1" + b",2" * 500 + b"\n", "501 cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

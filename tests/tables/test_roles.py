@@ -31,6 +31,7 @@ def unique(low, high):
         ("customerID", unique(1, 10**7), "identifier"),
         ("policy_number", unique(10**5, 10**6), "identifier"),
         ("x", unique(10**17, 10**18), "identifier"),
+        ("x", [f"+49{n}" for n in unique(10**7, 10**9)], "identifier"),
         ("x", [f"{n:05}" for n in unique(1, 90000)], "identifier"),
         ("x", [uuid.UUID(bytes=RNG.bytes(16)) for _ in range(N)], "identifier"),
         ("x", unique(1, 10**7), "number"),
