@@ -59,8 +59,14 @@ def resample(data: Dataset, options: Options, context: Context) -> Plan:
 
     def errs(points: FloatArray, labels: IntArray, job: tuple[IntArray, int]) -> BoolArray:
         part, seed = job
+        # A leaf of several rows cannot learn one wrong label, but tiny parts cannot afford that.
+        leaf = int(np.clip(len(part) // 20, 1, 5))
         tree = fitted_tree(
-            points[part], labels[part], criterion="entropy", min_samples_leaf=2, random_state=seed
+            points[part],
+            labels[part],
+            criterion="entropy",
+            min_samples_leaf=leaf,
+            random_state=seed,
         )
         verdicts = tree.classes_[tree.tree_.value[:, 0].argmax(axis=1)]
         return verdicts[tree.apply(points, check_input=False)] != labels

@@ -10,6 +10,8 @@ from .dataset import Dataset
 from .messages import counted, quoted
 from .plan import Copies, NewRows, Plan, Tag
 
+_FEW_ROWS = 10
+
 
 def shortfalls(data: Dataset, context: Context) -> Iterator[tuple[int, int]]:
     """Each class that is below its target, with the number of rows to add."""
@@ -73,13 +75,18 @@ def cleaned(data: Dataset, context: Context, remove: BoolArray, *tags: Tag) -> P
     if not allowed.any():
         context.notice("No class is larger than the smallest, whose rows cleaning never removes.")
     remove = remove & allowed
-    lost = np.bincount(data.labels[remove], minlength=len(data.counts))
-    for label in np.flatnonzero((lost == data.counts) & (lost > 0)).tolist():
-        remove[data.rows(label)] = False
-        context.notice(
-            f"Cleaning would have removed every row of {quoted(data.classes[label])}, "
-            "so that class was left as it is."
-        )
+    left = np.bincount(data.labels[~remove], minlength=len(data.counts))
+    for label in np.flatnonzero((left < _FEW_ROWS) & (2 * left < data.counts)).tolist():
+        name = quoted(data.classes[label])
+        if left[label]:
+            context.notice(
+                f"Cleaning left only {left[label]} of {data.counts[label]:,} {name} rows."
+            )
+        else:
+            remove[data.rows(label)] = False
+            context.notice(
+                f"Cleaning would have removed every row of {name}, so that class was left as it is."
+            )
     return Plan(keep=np.flatnonzero(~remove), tags=[tag for tag in tags if len(tag.rows)])
 
 

@@ -142,9 +142,9 @@ class _Loading:
             self._outcome = [replace(m, plugin=plugin) for m in _offered(self._load())], None
         except Refusal as refusal:
             self._outcome = [], str(refusal)
-        except KeyboardInterrupt:
-            raise
         except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) and not plugin:
+                raise
             self._outcome = [], f"It failed with {described(error)}."
         finally:
             self._done.set()
@@ -160,7 +160,9 @@ def _offered(plugin: object) -> list[Method]:
     results = manager.hook.resampling_methods()
     if not results or not isinstance(results[0], Iterable):
         raise Refusal("Its resampling_methods must return a list of Method.")
-    return [_checked(method) for method in results[0]]
+    if methods := [_checked(method) for method in results[0]]:
+        return methods
+    raise Refusal("It offers no methods.")
 
 
 def _checked(method: object) -> Method:

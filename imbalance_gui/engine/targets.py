@@ -6,9 +6,8 @@ import numpy as np
 
 from imbalance_gui.api import Family, IntArray, Refusal, counted, listed, quoted, share_by_weight
 from imbalance_gui.api.messages import Fix, Level, Notice
+from imbalance_gui.tables.limits import MAX_RESULT_ROWS
 
-MOST_ROWS = 100_000_000
-"""The largest result that can be asked for."""
 _FEW_ROWS_A_CLASS = 10
 
 
@@ -35,11 +34,11 @@ def class_targets(
         if named.setdefault(label, count) != count:
             raise Refusal(f"{quoted(classes[label])} is given two different counts. Keep one.")
         _check_reachable(quoted(classes[label]), int(counts[label]), count, family)
-        targets[label] = min(count, MOST_ROWS + 1)
-    if targets.sum() > MOST_ROWS:
+        targets[label] = min(count, 10**15)
+    if targets.sum() > MAX_RESULT_ROWS:
         raise Refusal(
-            f"The result would have more than {MOST_ROWS:,} rows, which is the limit. "
-            "Lower the ratio or the counts."
+            f"The result would have {targets.sum():,} rows, and the limit is {MAX_RESULT_ROWS:,}. "
+            "Lower the balance or the counts, or choose a method that removes rows."
         )
     return targets, _notices(counts, targets, classes, family, ratio, bool(exact))
 
