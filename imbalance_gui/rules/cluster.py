@@ -118,7 +118,7 @@ class Cluster:
             pair = {name: rooms[name].take(rows) for name in order.columns}
             lower, upper = order.columns
             gaps = values[upper][rows] - values[lower][rows]
-            margin = order.step / 2
+            margin = order.margin
             change = reflected(gaps, order.least - margin, order.most + margin) - gaps
             free = {
                 name: (room.low < room.high) * float(name not in self._formulas)

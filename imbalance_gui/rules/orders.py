@@ -24,7 +24,8 @@ class Order(Relation):
     kind = "order"
     least: float
     most: float
-    step: float
+    margin: float
+    """How far beyond those a wrong gap is reflected, so that the ends get their fair share."""
 
     def broken(self, numbers: Numbers) -> BoolArray:
         lower, upper = (numbers[name] for name in self.columns)
@@ -99,13 +100,14 @@ def _confirmed(sample: Sample, steps: dict[str, float], lower: str, upper: str) 
     if not least >= 0 < most:
         return None
     step = min(steps.get(lower, 0), steps.get(upper, 0))
+    margin = step / 2
     if lower in real.dates:
         text = f"{quoted(upper)} is {duration(least)} to {duration(most)} after {quoted(lower)}."
         if not least:
             text = f"{quoted(upper)} is never before {quoted(lower)}, "
             text += f"and at most {duration(most)} after it."
     else:
-        most = math.inf
+        most, margin = math.inf, 0
         # One row's gap is an accident; a gap that many rows share, and none undercuts, is a rule.
         if least and np.count_nonzero(gaps <= least + step / 2) >= 5:
             text = f"{quoted(lower)} is at least {number(float(f'{least:.9g}'))} less than "
@@ -113,4 +115,4 @@ def _confirmed(sample: Sample, steps: dict[str, float], lower: str, upper: str) 
             least = min(least, step)
             text = f"{quoted(lower)} is {'less than' if least else 'at most'} "
         text += f"{quoted(upper)}."
-    return Order(columns=(lower, upper), text=text, least=least, most=most, step=step)
+    return Order(columns=(lower, upper), text=text, least=least, most=most, margin=margin)

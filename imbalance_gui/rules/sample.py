@@ -13,6 +13,7 @@ from imbalance_gui.tables.features import Features
 _MOST_ROWS, _FEWEST_ROWS = 4000, 600
 _PAIR_BUDGET = 20_000_000
 _ROWS_PER_VALUE = 20
+_ORDINARY_REPEATS = 4
 
 
 def fingerprints(columns: Iterable[NDArray[Any]], rows: int) -> NDArray[np.uint64]:
@@ -29,14 +30,19 @@ def fingerprints(columns: Iterable[NDArray[Any]], rows: int) -> NDArray[np.uint6
 
 
 class Sample:
-    """Distinct rows in a random order. A repeated row is no further evidence for a rule."""
+    """Rows in a random order.
+
+    A repeated row is no further evidence for a rule, unless the table has so few possible rows
+    that they all repeat.
+    """
 
     def __init__(self, real: Features) -> None:
         self.real = real
         drawn = _drawn(real)
         part = real.take(drawn)
         hashes = fingerprints([*part.numbers.values(), *part.categories.values()], len(part))
-        self.rows = drawn[np.sort(np.unique(hashes, return_index=True)[1])]
+        firsts = np.sort(np.unique(hashes, return_index=True)[1])
+        self.rows = drawn if len(firsts) * _ORDINARY_REPEATS <= len(drawn) else drawn[firsts]
         self.features = real.take(self.rows)
         self.weight = len(real) / max(len(drawn), 1)
         """How many real rows each row stands for."""
