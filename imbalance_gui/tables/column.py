@@ -132,7 +132,10 @@ class Column:
         return len(group(self.cells[:_HEAD], None, _NO_ROWS, self.merge_spellings).levels)
 
     def spell(self, values: FloatArray) -> pa.Array:
-        """Finite values as text, written the way that the column's real cells are."""
+        """Finite values as text, written the way that the column's real cells are.
+
+        A number that is finer than `step` keeps its digits. A date is rounded to `step`.
+        """
         if not self.reading:
             raise ValueError(f"{self.name} holds neither numbers nor dates")
         return self.reading.spelling.spell(values)

@@ -147,12 +147,14 @@ class _Body:
 
 
 def _is_series(line: Line) -> bool:
-    """Whether a line's numbers run on like 0, 1, 2 or 2023, 2024, as only names do."""
-    numbers = [text for text in line if _kind(text) == "number"]
-    if not all(text.isascii() and text.isdigit() and len(text) <= 4 for text in numbers):
+    """Whether a line's numbers run on as names do: 0, 1, 2, or years, or many wavelengths."""
+    texts = [text for text in line if _kind(text) == "number"]
+    if len(texts) < 2 or not all(re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", text) for text in texts):
         return False
-    steps = {int(b) - int(a) for a, b in pairwise(numbers)}
-    return steps == {1} and (len(numbers) > 2 or int(numbers[0]) > 1900)
+    numbers = list(map(float, texts))
+    steps = {b - a for a, b in pairwise(numbers)}
+    years = all(1900 < number < 2100 and number.is_integer() for number in numbers)
+    return min(steps) > 0 and (years or len(texts) >= 8 or (steps == {1} and len(texts) > 2))
 
 
 def _header(lines: list[Line], rows: IntArray, body: _Body) -> int | None:
@@ -163,9 +165,12 @@ def _header(lines: list[Line], rows: IntArray, body: _Body) -> int | None:
             continue
         strange, at_home = body.votes(line)
         first = best is None and not data_lines
-        if first and _is_series(line):
+        if first and _is_series(line) and not any(map(_is_series, lines[at + 1 : at + 2])):
             kinds = Counter(map(_kind, line))
-            strange, at_home = max(kinds["word"], 1), max(at_home - kinds["number"], 0)
+            strange, at_home = (
+                max(min(strange, kinds["word"]), 1),
+                max(at_home - kinds["number"], 0),
+            )
         # One strange cell may be a stray word in a row. Several are names, some of them numbers.
         if strange > at_home or (first and (not at_home or strange > 1)):
             # Between equals, an empty row sets the details of a report apart from its header.

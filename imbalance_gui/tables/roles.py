@@ -118,7 +118,7 @@ def _role_of_text(column: "Column") -> Role:
         named = _named_key(column.name) or _SERIALS.intersection(words_of(column.name)[-1:])
         if named and unique >= 0.95:
             return Role.IDENTIFIER
-        coded = arrow.matches(texts[:2000], r"^\S*[0-9_@]\S*$|^[A-Z]{4,}$")
+        coded = arrow.matches(texts[:2000], r"^\S*[0-9_@]\S*$|^[A-Z]{3,}$")
         if unique >= 0.98 and len(texts) >= max(10, len(rows) / 2) and coded.mean() > 0.9:
             return Role.IDENTIFIER
     return _category_or_carried(column)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any, BinaryIO
+from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import pyarrow as pa
@@ -27,6 +28,11 @@ from .sheet_formats import Merge, SheetFormats, ods_merges, sheet_formats
 from .threads import each, part
 
 _CELLS_AT_ONCE = 100_000
+# zipfile raises the built-in ones for a bad name, an unknown method and an encrypted part.
+_DAMAGE = (
+    *(calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError),
+    *(EOFError, ValueError, RuntimeError),
+)
 
 
 def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> Grid:
@@ -42,7 +48,7 @@ def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> G
             if is_ods
             else sheet.merged_cell_ranges
         )
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+    except _DAMAGE as error:
         raise Refusal(_cause(file, error)) from error
 
     check_size(sheet.height, sheet.width)
@@ -109,8 +115,10 @@ def _choose(
         loose = [name for name in names if name.casefold().strip() == wanted.casefold().strip()]
         choices = [wanted] if wanted in names else loose[:1]
     if not choices:
-        has = listed(map(quoted, names), most=20) or "none"
-        raise Refusal(f"has no sheet{f' {quoted(wanted)}' if wanted else 's'}. It has {has}.")
+        has = listed(map(quoted, names), most=20)
+        raise Refusal(
+            f"has no sheet {quoted(wanted)}. It has {has}." if wanted else "has no sheets."
+        )
 
     best, most = None, -1.0
     for count, name in enumerate(choices):

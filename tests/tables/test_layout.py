@@ -61,6 +61,7 @@ def test_rows_rated_average_are_not_totals(read):
         ("A title\n" + BODY, 16),
         ("2024-01-01,unknown,oak,ok\n" + BODY, 17),
         ("2024-01-01,1.5,glass,ok\n" + BODY, 17),
+        ("a,1,2,3,x\nb,5,2,2,y\na,3,1,4,y\nb,2,2,2,x\n", 4),
         ("a,x\nb,y\na,y\nb,x\na,x\nb,y\n", 6),
     ],
 )
@@ -71,7 +72,15 @@ def test_a_first_row_that_looks_like_the_others_is_data(read, text, rows):
 
 
 @pytest.mark.parametrize(
-    "header", ["0,1,2,3", "name,2023,2024,status", "id,10,50,class", ",a,b,c", "a,b,c,ok"]
+    "header",
+    [
+        "0,1,2,3",
+        "name,2023,2024,status",
+        "id,10,50,class",
+        ",2000,2010,class",
+        ",a,b,c",
+        "a,b,c,ok",
+    ],
 )
 def test_names_may_be_numbers_or_missing(read, header):
     body = "".join(f"{n},{n * 7 % 5},{n * 3 % 7},{'ok' if n % 3 else 'bad'}\n" for n in range(12))

@@ -1,6 +1,7 @@
 import gzip
 import io
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from imbalance_gui.tables.reading import read_pasted, read_table
 from imbalance_gui.tables.rows import Rows
 from imbalance_gui.tables.writing import check_writable, write_table
 
+FILES = Path(__file__).parent / "files"
 TEXT = "a,b\n1,x\n2,y\n3,x\n"
 
 
@@ -81,12 +83,13 @@ def test_a_cut_off_file_is_refused(read, export, suffix):
             read(whole[:length])
 
 
-@pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])
+@pytest.mark.parametrize("suffix", [".xlsx", ".parquet", ".xls", ".ods"])
 def test_a_damaged_file_is_read_or_refused(read, export, suffix):
-    whole, refused = export(read(TEXT), suffix), 0
-    for position in range(8, len(whole), 23):
+    saved, refused = FILES / f"parts{suffix}", 0
+    whole = saved.read_bytes() if saved.exists() else export(read(TEXT), suffix)
+    for position in range(8, len(whole), len(whole) // 80):
         try:
-            read(whole[:position] + bytes([whole[position] ^ 0x55]) + whole[position + 1 :])
+            read(whole[:position] + bytes([whole[position] ^ 0xD5]) + whole[position + 1 :])
         except Refusal:
             refused += 1
     assert refused
@@ -102,9 +105,9 @@ def test_a_file_is_read_by_its_content_whatever_its_name(read, export):
     assert read(export(read(TEXT), ".xlsx"), "really-a-workbook.csv").rows == 3
 
 
-def test_an_encrypted_workbook_is_refused(read, cases):
+def test_an_encrypted_workbook_is_refused(read):
     with pytest.raises(Refusal, match="password"):
-        read((cases.parent / "tables" / "files" / "password.xlsx").read_bytes())
+        read((FILES / "password.xlsx").read_bytes())
 
 
 def test_limits_are_refused(read, export, monkeypatch):

@@ -1,4 +1,6 @@
 import io
+import struct
+import zipfile
 from datetime import date, datetime, time
 from pathlib import Path
 
@@ -102,6 +104,40 @@ def test_other_workbook_formats_are_read_with_their_merged_cells(name):
         ["ok", "ok", "fêlé"],
     ]
     assert "1 merged cell" in table.notices[-1].text
+
+
+def test_a_binary_workbook_is_read(read):
+    def record(kind, body=b""):
+        tag = [kind] if kind < 128 else [kind % 128 + 128, kind // 128]
+        return bytes([*tag, len(body)]) + body
+
+    def wide(text):
+        return struct.pack("<I", len(text)) + text.encode("utf-16-le")
+
+    cells = b""
+    for number, row in enumerate([["size", "kind"], [1.5, "a"], [20.0, "b"]]):
+        cells += record(0, struct.pack("<I", number) + bytes(13))
+        for column, value in enumerate(row):
+            kind, body = (
+                (6, wide(value)) if isinstance(value, str) else (5, struct.pack("<d", value))
+            )
+            cells += record(kind, struct.pack("<II", column, 0) + body)
+    extent = record(148, struct.pack("<4I", 0, 2, 0, 1))
+    sheet = record(156, struct.pack("<II", 0, 1) + wide("rId1") + wide("Parts"))
+    link = '<Relationships><Relationship Id="rId1" Type="{}" Target="{}"/></Relationships>'
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
+    parts = {
+        "_rels/.rels": link.format(kinds + "officeDocument", "xl/workbook.bin"),
+        "xl/_rels/workbook.bin.rels": link.format(kinds + "worksheet", "worksheets/sheet1.bin"),
+        "xl/workbook.bin": record(131) + record(143) + sheet + record(144) + record(132),
+        "xl/worksheets/sheet1.bin": extent + record(145) + cells + record(146) + record(130),
+    }
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    table = read(file.getvalue(), "parts.xlsb")
+    assert (table.sheets, table.column("size").numbers.tolist()) == (("Parts",), [1.5, 20])
 
 
 def test_text_becomes_real_numbers_dates_and_flags(read, export):
