@@ -1,5 +1,7 @@
 """The classes' colours, shared by the window and the report."""
 
+from colorsys import hls_to_rgb, rgb_to_hls
+
 # The first six are after Okabe and Ito's colour-blind-safe set. All show on white and on dark grey.
 _COLORS = (
     "#6b9fcb", "#d55e00", "#009e73", "#cc79a7", "#e6b400", "#5a4fcf", "#8c613c", "#22c3d6",
@@ -13,6 +15,6 @@ def class_color(label: int, new: bool = False) -> str:
     color = _COLORS[label % len(_COLORS)]
     if not new:
         return color
-    return "#" + "".join(
-        f"{round(0.6 * part + 0.4 * 255):02x}" for part in bytes.fromhex(color[1:])
-    )
+    hue, lightness, saturation = rgb_to_hls(*(part / 255 for part in bytes.fromhex(color[1:])))
+    lighter = hls_to_rgb(hue + 0.02, lightness + 0.42 * (1 - lightness), saturation)
+    return "#" + bytes(round(255 * part) for part in lighter).hex()

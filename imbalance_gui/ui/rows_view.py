@@ -32,10 +32,10 @@ class CellsModel(QAbstractTableModel):
         cells: Callable[[int, int], list[str]] = lambda block, column: [],
         numeric: frozenset[str] = frozenset(),
         is_new: Callable[[int], bool] = lambda row: False,
-        titles: Sequence[str] = (),
+        title: Callable[[int], str] = lambda row: f"{row + 1:,}",
     ) -> None:
         super().__init__()
-        self.names, self._rows, self._titles = names, rows, titles
+        self.names, self._rows, self._title = names, rows, title
         self._numeric, self._is_new = numeric, is_new
         self._cells = lru_cache(maxsize=512)(cells)
 
@@ -62,9 +62,11 @@ class CellsModel(QAbstractTableModel):
     ) -> Any:
         if orientation == Qt.Orientation.Vertical:
             if role == _DISPLAY:
-                return self._titles[section] if self._titles else f"{section + 1:,}"
+                return self._title(section)
         elif role == _DISPLAY:
             return " ".join(self.names[section].split())
+        elif role == _ALIGNMENT and self.names[section] in self._numeric:
+            return _RIGHT
         elif role == Qt.ItemDataRole.ToolTipRole:
             return plain_tip(self.names[section])
         return None
@@ -75,6 +77,13 @@ _DISPLAY = Qt.ItemDataRole.DisplayRole.value
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
 _BACKGROUND = Qt.ItemDataRole.BackgroundRole.value
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def row_title(result: Result, row: int) -> str:
+    position = row - result.setup.table.rows
+    if position < 0:
+        return f"Row {row + 1:,}"
+    return f"{'Copy' if result.outcome.is_copy[position] else 'New'} {position + 1:,}"
 
 
 class RowsView(QTableView):
@@ -97,13 +106,13 @@ class RowsView(QTableView):
     def show_rows(
         self, result: Result | None, rows: IntArray | None = None, titles: Sequence[str] = ()
     ) -> None:
-        """Some of a result's rows, with where each came from."""
+        """Some of a result's rows, each headed by its title and where it came from."""
         if result is None or rows is None:
             self._show(CellsModel())
             return
-        table, names = result.setup.table, [*result.origin_names, *result.table_names]
+        table, names = result.setup.table, result.names
         contents = lru_cache(maxsize=8)(
-            lambda block: result.rows(rows[block * BLOCK :][:BLOCK], origin=True)
+            lambda block: result.rows(rows[block * BLOCK :][:BLOCK], result.recipe.origin)
         )
         model = CellsModel(
             names,
@@ -111,7 +120,7 @@ class RowsView(QTableView):
             lambda block, column: contents(block).cells(table, names[column]).to_pylist(),
             frozenset([*result.setup.named(Role.NUMBER), *result.origin_names[1:]]),
             lambda row: bool(rows[row] >= table.rows),
-            titles,
+            lambda row: (titles[row] if titles else "") + row_title(result, int(rows[row])),
         )
         self._show(model)
 
@@ -156,4 +165,4 @@ class RowsView(QTableView):
         looked_at = min(self.cells.rowCount(), 30 if column < 60 else 0)
         texts = [self.cells.names[column], *(self.cells.text(r, column) for r in range(looked_at))]
         widest = self.fontMetrics().horizontalAdvance(max(texts, key=len)[:60])
-        return max(76, min(240, widest + 22))
+        return max(76, min(240, widest + 26))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from .assets import RESOURCES
 
 CHOICES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
+_LEAST_POINTS = 10
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,9 @@ class Theme(QObject):
             return
         if self._applied is None:
             app.setStyle("Fusion")
+            font = app.font()
+            font.setPointSizeF(max(font.pointSizeF(), _LEAST_POINTS))
+            app.setFont(font)
         self.colors = self._applied = colors
         app.setPalette(_palette(colors))
         sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")

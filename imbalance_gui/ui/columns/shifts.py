@@ -124,7 +124,7 @@ def _write(painter: QPainter, area: QRectF, text: str, side: Qt.AlignmentFlag) -
 def _end(value: float, is_date: bool) -> str:
     if is_date:
         return (datetime(1970, 1, 1) + timedelta(seconds=value)).date().isoformat()
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.3g}"
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.3g}"
 
 
 def _curves(painter: QPainter, plot: QRectF, shift: Shift) -> None:

@@ -27,7 +27,7 @@ _GROUPS = {
     Family.REDRAW: "More ways to redraw every row",
     Family.CLEAN: "Clean the border between classes",
 }
-_PICTURE = QSize(104, 70)
+_PICTURE = QSize(120, 76)
 _WIDTH = 560
 
 
@@ -138,5 +138,5 @@ class _Entry(QStyledItemDelegate):
         painter.drawRect(place)
         if picture := self._picker.pictures.get(method.id):
             ratio = painter.device().devicePixelRatioF()
-            image = rendered(picture.after, whole_view(picture), QSizeF(_PICTURE), ratio, zoom=0.42)
+            image = rendered(picture.after, whole_view(picture), QSizeF(_PICTURE), ratio, zoom=0.33)
             painter.drawPixmap(place.topLeft(), image)

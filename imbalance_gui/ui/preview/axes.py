@@ -23,7 +23,6 @@ class ScaleAxis(pg.DateAxisItem):
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, tickLength=0, tickTextOffset=6, tickAlpha=255)
         self.setTickDensity(1.6)
-        self.setZValue(-1000)
 
     def show_scale(self, scale: Scale) -> None:
         metrics, right = QFontMetrics(self.font()), Qt.TextElideMode.ElideRight

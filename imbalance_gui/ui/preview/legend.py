@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QResizeEvent
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from imbalance_gui.engine.picture import Layer, Mark
@@ -37,7 +37,6 @@ class Legend(QListWidget):
         self.setStyleSheet("QListView { border: none; } QListView::item { padding-right: 8px; }")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemClicked.connect(self._toggle)
-        self.itemActivated.connect(self._toggle)
         theme().changed.connect(self._fill)
 
     def show_layers(self, layers: Sequence[Layer]) -> None:
@@ -49,6 +48,12 @@ class Legend(QListWidget):
         if entries != self._entries:
             self._entries = entries
             self._fill()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return) and self.currentItem():
+            self._toggle(self.currentItem())
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -62,7 +67,7 @@ class Legend(QListWidget):
             Mark.NEW: f"{name}, new",
             Mark.COPY: f"{name}, copied",
             Mark.REMOVED: "Removed",
-            Mark.TAG: f"{name} ({len(layer.rows):,})",
+            Mark.TAG: f"{name[:1].upper()}{name[1:]} ({len(layer.rows):,})",
         }[layer.mark]
 
     def _fill(self) -> None:

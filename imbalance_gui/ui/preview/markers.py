@@ -46,6 +46,8 @@ def rendered(
 def draw_layer(painter: QPainter, layer: Layer, view: QRectF, size: QSizeF, zoom: float) -> None:
     x = (layer.x - view.left()) * (size.width() / view.width())
     y = (view.bottom() - layer.y) * (size.height() / view.height())
+    # In a small picture, what the method did must shrink less than what was there.
+    zoom = zoom if layer.mark is Mark.REAL else zoom**0.55
     diameter = round(2 * zoom * _diameter(layer)) / 2
     ratio = painter.device().devicePixelRatioF()
     sprite = marker(layer.mark, layer.index, diameter, ratio, theme().colors)

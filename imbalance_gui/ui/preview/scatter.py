@@ -33,6 +33,7 @@ class ScatterPlot(pg.PlotWidget):
         self.hideButtons()
         for axis in self._axes.values():
             axis.setGrid(255)
+            axis.setZValue(self.box.zValue() - 1)
         self.cloud = Cloud(zoom)
         self.addItem(self.cloud)
         self._links = pg.PlotCurveItem(connect="pairs", antialias=True)
@@ -78,7 +79,7 @@ class ScatterPlot(pg.PlotWidget):
 
     def join(self, points: Sequence[tuple[float, float]]) -> None:
         """Ring some points, and join the first to the others."""
-        self._rings.setData(pos=points or None)
+        self._rings.setData([x for x, _ in points], [y for _, y in points])
         ends = [end for other in points[1:] for end in (points[0], other)]
         self._links.setData([x for x, _ in ends], [y for _, y in ends], connect="pairs")
 

@@ -15,7 +15,7 @@ from imbalance_gui.space.projection import Axis
 
 from ..fields import Chooser
 from ..following import ResultView
-from ..rows_view import RowsView
+from ..rows_view import RowsView, row_title
 from ..state import State
 from ..widgets import STRETCH, ShortLabel, button, column, holder, label, row
 from .legend import Legend, key_of
@@ -107,9 +107,7 @@ class PreviewTab(ResultView):
         self.after.join(spots)
         self.before.join(spots[1:] or spots)
         rows = np.array([_row_of(result, point), *result.setup.rows[parents]])
-        self.family.show_rows(
-            result, rows, ["New row", "Source", "Partner"] if parents else ["Row"]
-        )
+        self.family.show_rows(result, rows, ["", "Source: ", "Partner: "])
         self.family.fit_height()
 
     def _choose_axes(self) -> None:
@@ -156,9 +154,7 @@ def _row_of(result: Result, point: Point) -> int:
 
 def row_tip(result: Result, picture: Picture, point: Point) -> str:
     number, table = _row_of(result, point), result.setup.table
-    title = {Mark.NEW: "New row", Mark.COPY: "Copied row", Mark.REMOVED: "Removed row {:,}"}.get(
-        point[0].mark, "Row {:,}"
-    )
+    title = row_title(result, number) + (", removed" if point[0].mark is Mark.REMOVED else "")
     first = [scale.axis for scale in picture.scales if isinstance(scale.axis, str)]
     names = list(dict.fromkeys([result.setup.target, *first, *result.table_names]))
     rows = result.rows(np.array([number]), origin=False)
@@ -168,7 +164,7 @@ def row_tip(result: Result, picture: Picture, point: Point) -> str:
         for name in names[:_HOVER_COLUMNS]
     ]
     more = "Click for all columns." if len(names) > _HOVER_COLUMNS else ""
-    return f"<b>{title.format(number + 1)}</b><table>{''.join(lines)}</table>{more}"
+    return f"<b>{title}</b><table>{''.join(lines)}</table>{more}"
 
 
 def _hint(result: Result, picture: Picture) -> str:
