@@ -205,7 +205,7 @@ def _notation(
         decimal=decimal,
         decimals=decimals,
         fewest=max(form.decimals for form in like.values()) if exponent else fewest,
-        whole=decimals is not None and _fit(values[:500], 0) and _fit(values, 0),
+        whole=decimals == 0 or (decimals is not None and _fit(values, 0)),
         width=width,
         group=commonest({n: form.group for n, form in forms.items() if form.digits > 3}, ""),
         exponent=max((form.exponent for form in like.values()), key=lambda e: "+" in e),
@@ -233,12 +233,14 @@ def _decimals(shapes: Shapes, forms: dict[int, Form], values: FloatArray) -> int
         return most
     # 0.30000000000000004 and 4.772e+01 say nothing by their length, so try the values.
     for decimals in range(_EXACT_DIGITS):
-        if _fit(values[:500], decimals) and _fit(values, decimals):
+        if _fit(values, decimals):
             return decimals
     return None
 
 
 def _fit(values: FloatArray, decimals: int) -> bool:
+    if len(values) > 500 and not _fit(values[:500], decimals):
+        return False
     scaled = values * 10.0**decimals
     size = np.abs(scaled)
     too_long = size > 1e12 if decimals else False
