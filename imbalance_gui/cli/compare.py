@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 
 from imbalance_gui.api import Refusal
-from imbalance_gui.engine.balance import chosen_methods
+from imbalance_gui.engine.balance import chosen_methods, recipe_targets
 from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.registry import Registry
 from imbalance_gui.engine.saving import check_destinations, save_files
@@ -28,7 +28,10 @@ def run(options: Namespace) -> int:
     always = [baseline.id for baseline in BASELINES]
     options.method = [id for id in options.method if id.strip().casefold() not in always]
     recipe = method_recipe(options, registry)
-    chosen_methods(recipe, registry)
+    if len(options.method) > 1:
+        # A recipe's typed counts suit only the kind of method that they were typed for.
+        recipe = replace(recipe, counts={})
+    method, *_ = chosen_methods(recipe, registry)
     if options.search is not None and not 0 < options.search <= MOST_SECONDS:
         raise Refusal(f"The search needs more than 0 and at most {MOST_SECONDS:,} seconds.")
     check_destinations(filter(None, [options.report]), options.file)
@@ -37,6 +40,7 @@ def run(options: Namespace) -> int:
     workbench = Workbench(options.file)
     with Workers() as workers:
         setup = workbench.setup(recipe, steps)
+        recipe_targets(setup.problem, recipe, method)
         study = prepare(setup, recipe)
         if options.search:
             progress = steps("Searching")
@@ -69,9 +73,7 @@ def _contenders(options: Namespace, recipe: Recipe, registry: Registry) -> list[
     if not options.method:
         return contenders(recipe, registry)
     ids = dict.fromkeys(registry.method(name).id for name in options.method)
-    # Typed counts suit only the kind of method that they were typed for.
-    counts = recipe.counts if len(ids) == 1 else {}
-    return [contender(replace(recipe, method=id, counts=counts), registry) for id in ids]
+    return [contender(replace(recipe, method=id), registry) for id in ids]
 
 
 class _Arrivals:

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from imbalance_gui.api import BoolArray, IntArray, counted, quoted
+from imbalance_gui.api import BoolArray, FloatArray, IntArray, counted, quoted
 from imbalance_gui.api.messages import Level, Notice, Progress, no_progress
 from imbalance_gui.engine.result import ORIGIN_COLUMNS, ORIGINS
 from imbalance_gui.engine.setup import Setup
@@ -18,10 +18,12 @@ from imbalance_gui.tables.table import Table
 
 _ORIGIN_NAME = re.compile(rf"({'|'.join(ORIGIN_COLUMNS)})(_\d+)?", re.IGNORECASE)
 _SHORTEST_BLOCK = 10
-_PROBES = 40
+_PROBES = 100
+_FEWEST_ROWS = 40
 _NEIGHBORS = 12
 _MOST_COLUMNS = 30
 _MOST_CLASSES = 6
+_ROUNDING_ROWS = 20_000
 _CLEAR_GAP = 0.45
 
 
@@ -52,11 +54,16 @@ def balanced_signs(setup: Setup, progress: Progress = no_progress) -> Notice | N
     if (is_new := marked_new(setup)) is not None:
         return Notice(
             f"{name} has already been balanced: its origin column marks "
-            f"{counted(np.count_nonzero(is_new), 'row')} as new. It is unfit for scoring as it "
+            f"{counted(is_new.sum(), 'row')} as new. It is unfit for scoring as it "
             "stands, because new rows give away the real ones.",
             Level.WARNING,
         )
-    if sign := _sign(setup.labelled, progress):
+    counts = np.bincount(setup.labelled.labels)
+    if len(origin_columns(setup.table)) >= len(ORIGIN_COLUMNS) and counts.min() == counts.max():
+        sign: str | None = "it has origin columns, and its classes are equal"
+    else:
+        sign = _sign(setup.labelled, progress)
+    if sign:
         return Notice(
             f"{name} appears to have been balanced already: {sign}. Such a file is unfit for "
             "scoring, because any model looks better on it than it is. Open the original file.",
@@ -101,14 +108,16 @@ def _sign(features: Features, progress: Progress) -> str | None:
         else:
             first, among = rows[: _SHORTEST_BLOCK // 2], rows
         last = made.share(_spaced(rows[rows >= end]), among)
-        if last >= _CLEAR_GAP + max(made.share(first, among), made.share(_spaced(own), own)):
+        natural = max(made.share(first, among), made.share(_spaced(own[len(own) // 2 :]), own))
+        if last >= _CLEAR_GAP + natural:
             return f"its last rows, of {quoted(features.classes[labels[-1]])}, {kind}"
     if len(largest) == 1:
         return None
     classes = {label: made.space.rows(label) for label in largest}
     shares = {label: made.share(_spaced(rows), rows) for label, rows in classes.items()}
     most = max(shares, key=shares.__getitem__)
-    if counts.max() >= _PROBES and shares[most] - min(shares.values()) >= _CLEAR_GAP:
+    natural = min(shares.values())
+    if counts.max() >= _FEWEST_ROWS and shares[most] >= _CLEAR_GAP + 2 * natural:
         return f"its classes are equal, and many rows of {quoted(features.classes[most])} {kind}"
     return None
 
@@ -148,26 +157,28 @@ class _Made:
         if space.numeric < 2 or len(among) < 4:
             return np.zeros(len(rows), dtype=bool)
         near = space.neighbors(rows, _NEIGHBORS, among).rows
+        # In units of each column's rounding, so that the finest columns decide the step.
         points = np.stack(
             [
-                space.scale.axis(name).coordinates(values[np.column_stack([rows, near])])
-                for name, values in space.features.numbers.items()
+                np.nan_to_num(
+                    values[np.column_stack([rows, near])] / _rounding(values[:_ROUNDING_ROWS])
+                )
+                for values in space.features.numbers.values()
             ],
             axis=2,
-        )
+        ).clip(-1e100, 1e100)
         offsets = points[:, 1:] - points[:, :1]
         one, other = (offsets[:, side] for side in np.triu_indices(near.shape[1], 1))
         line = other - one
-        step = -(one * line).sum(axis=2) / np.maximum((line * line).sum(axis=2), 1e-300)
-        rounding = 1e-6 + np.array(
-            [
-                self._features.steps.get(name, 0) / space.scale.axis(name).unit
-                for name in space.features.numbers
-            ]
-        )
+        step = -(one * line).sum(axis=2) / np.maximum((line * line).sum(axis=2), 1)
         # Rules move a few of a new row's numbers off the line.
-        strays = (np.abs(one + step[..., None] * line) > rounding).sum(axis=2)
-        on_line = strays <= space.numeric // 3
+        strays = (np.abs(one + step[..., None] * line) > 0.75).sum(axis=2)
         # Rows that differ by little more than their rounding line up by accident.
-        telling = (np.abs(line) > 4 * rounding).sum(axis=2) - strays >= 2
-        return (on_line & telling & (step > 0.01) & (step < 0.99)).any(axis=1)
+        telling = (np.abs(line) > 2).sum(axis=2) - strays >= 2
+        return ((strays <= space.numeric // 4) & telling & (step > 0) & (step < 1)).any(axis=1)
+
+
+def _rounding(values: FloatArray) -> float:
+    """The gap between a column's values, where they lie close together."""
+    gaps = np.diff(np.unique(values[~np.isnan(values)]))
+    return float(np.quantile(gaps, 0.25)) if len(gaps) else 1.0

@@ -51,12 +51,16 @@ def share(part: FloatArray, whole: FloatArray) -> FloatArray:
     return part / np.where(whole > 0, whole, np.inf)
 
 
+def totals(keys: IntArray, weights: FloatArray, count: int = 0) -> FloatArray:
+    return np.bincount(keys, weights, count).astype(float)
+
+
 def tally(study: Study, labels: IntArray, decisions: IntArray) -> Tally:
     weights, classes = study.weights[labels], len(study.whole)
     return Tally(
-        np.bincount(labels, weights * (labels == decisions), classes),
-        np.bincount(labels, weights, classes),
-        np.bincount(decisions, weights, classes),
+        totals(labels, weights * (labels == decisions), classes),
+        totals(labels, weights, classes),
+        totals(decisions, weights, classes),
     )
 
 

@@ -23,7 +23,7 @@ class Encoder:
         self._places: dict[str, IntArray] = {}
         for name, codes in training.categories.items():
             counts = np.bincount(codes + 1, minlength=len(training.levels[name]) + 1)
-            seen = min(np.count_nonzero(counts), MOST_CATEGORY_VALUES)
+            seen = min(int(np.count_nonzero(counts)), MOST_CATEGORY_VALUES)
             common = np.argsort(-counts, kind="stable")[:seen]
             self._places[name] = np.full(len(counts), -1)
             self._places[name][common] = self._width + np.arange(seen)
@@ -48,7 +48,7 @@ class Model:
     ) -> None:
         self._seen = np.unique(labels)
         self._classes = len(weights)
-        self._votes = np.ones(len(weights))
+        self._votes: FloatArray = np.ones(len(weights))
         self._estimator = estimator(name, len(labels), seed)
         if len(self._seen) == 1:
             return

@@ -10,7 +10,7 @@ from imbalance_gui.api import FloatArray, IntArray, Refusal
 from imbalance_gui.api.messages import Notice
 
 from .choices import MODELS, Contender, Goal
-from .measures import GOAL, Answers, Tally, measures, ranked_counts, share, tally
+from .measures import GOAL, Answers, Tally, measures, ranked_counts, share, tally, totals
 from .study import Study
 
 _RECALLS = np.linspace(0.02, 1, 50)
@@ -88,7 +88,7 @@ def summed_up(
         false_alarms=flagged - caught,
         precision_recall=_precision_recall(study, labels, chances),
         calibration=_calibration(study, labels, chances),
-        influence=np.bincount(
+        influence=totals(
             study.bundles[rows], _influence(study, labels, decisions, counts, goal.beta)
         ),
         optimistic={name: float(values.mean()) for name, values in optimistic.items()} or None,
@@ -105,7 +105,7 @@ def _influence(
     study: Study, labels: IntArray, decisions: IntArray, counts: Tally, beta: float
 ) -> FloatArray:
     """The derivative of the mean F score by each row's weight, times that weight."""
-    part = np.zeros(len(study.whole))
+    part: FloatArray = np.zeros(len(study.whole))
     part[list(study.scored)] = 1 / len(study.scored)
     part, scores = share(part, beta**2 * counts.actual + counts.flagged), counts.f_score(beta)
     as_actual = part[labels] * ((1 + beta**2) * (labels == decisions) - beta**2 * scores[labels])
@@ -130,6 +130,6 @@ def _calibration(study: Study, labels: IntArray, chances: FloatArray) -> Curve:
     expected = np.cumsum(ordered)
     steps = expected[-1] * np.arange(1, _CALIBRATION_BINS) / _CALIBRATION_BINS
     bins = np.searchsorted(ordered[np.searchsorted(expected, steps)], said, side="right")
-    sizes = np.bincount(bins, weights)
-    x, y = (share(np.bincount(bins, weights * v), sizes)[sizes > 0] for v in (said, is_class))
+    sizes = totals(bins, weights)
+    x, y = (share(totals(bins, weights * v), sizes)[sizes > 0] for v in (said, is_class))
     return Curve(x, y)

@@ -57,9 +57,7 @@ class Study:
         return replace(self, features=features, bundles=bundles, folds=dealt)
 
 
-def prepare(
-    setup: Setup, recipe: Recipe, folds: int = FOLDS, progress: Progress = no_progress
-) -> Study:
+def prepare(setup: Setup, recipe: Recipe, progress: Progress = no_progress) -> Study:
     features, groups, notices = _real_rows(setup)
     if not features.numbers and not features.categories:
         raise Refusal(
@@ -77,9 +75,10 @@ def prepare(
     labels, classes = features.labels, features.classes
     bundles, said = find_bundles(features, groups)
     separate = separate_rows(bundles, labels, len(classes))
-    testable = separate >= 2
-    if np.count_nonzero(testable) < 2:
-        name = quoted(classes[np.flatnonzero(~testable)[-1]])
+    dealt = deal(bundles, labels, FOLDS, recipe.seed)
+    testable = np.bincount(labels[dealt >= 0], minlength=len(classes)) > 0
+    if np.count_nonzero(testable) < 2 or dealt.max() < 1:
+        name = quoted(classes[len(classes) - 1 - np.argmin(separate[::-1])])
         raise Refusal(
             f"{signs.text + ' ' if signs else ''}{name} has too few real rows to train on some "
             "and test on others: it needs two that are neither identical nor in one group."
@@ -93,12 +92,17 @@ def prepare(
         whole=whole,
         weights=whole / np.maximum(sizes, 1),
         bundles=bundles,
-        folds=deal(bundles, labels, folds, recipe.seed),
+        folds=dealt,
         rare=tuple(np.flatnonzero(is_rare).tolist()),
         scale=recipe.scale,
         seed=recipe.seed,
         unfit=signs is not None and marked_new(setup) is None,
-        notices=(*filter(None, [signs]), *notices, *said, *_small_classes(classes, separate)),
+        notices=(
+            *filter(None, [signs]),
+            *notices,
+            *said,
+            *_small_classes(classes, separate * testable),
+        ),
     )
 
 
@@ -144,7 +148,7 @@ def _real_rows(setup: Setup) -> tuple[Features, IntArray | None, list[Notice]]:
         numbers={n: values for n, values in features.numbers.items() if n not in hidden},
         categories={n: codes for n, codes in features.categories.items() if n not in hidden},
     )
-    is_new: BoolArray | None = marked_new(setup)
+    is_new = marked_new(setup)
     if is_new is not None:
         real = np.flatnonzero(~is_new)
         if not len(real):
@@ -153,7 +157,12 @@ def _real_rows(setup: Setup) -> tuple[Features, IntArray | None, list[Notice]]:
                 "so it is unfit for scoring. Open the original file."
             )
         features, groups = features.take(real), None if groups is None else groups[real]
-        notices.append(Notice(f"Only the {counted(len(real), 'real row')} were compared."))
+        notices.append(
+            Notice(
+                f"Only the {counted(len(real), 'real row')} were compared. If balancing also "
+                "removed real rows, these scores are too good: compare on the original file."
+            )
+        )
     return features, groups, notices
 
 
