@@ -2,26 +2,9 @@
 
 from dataclasses import dataclass
 
-from imbalance_gui.api import (
-    Context,
-    Dataset,
-    Family,
-    Method,
-    NewRows,
-    Plan,
-    Tag,
-    class_neighbors,
-    enlarged,
-    hookimpl,
-    share_by_weight,
-)
+from imbalance_gui import api
 
-from .blending import (
-    blends,
-    neighbors_option,
-    outsiders,
-    plain_smote,
-)
+from .blending import blends, neighbors_option, outsiders, plain_smote
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,29 +14,32 @@ class Options:
     )
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
     k = options.neighbors
 
-    def grow(label: int, count: int) -> list[NewRows | Tag]:
+    def grow(label: int, count: int) -> list[api.NewRows | api.Tag]:
         others, _ = outsiders(data, label, k)
         sources = data.rows(label)[others > 0]
         if not len(sources):
             reason = "No row of {} has another class among its neighbours"
             return [plain_smote(data, context, label, count, k, reason)]
-        shares = share_by_weight(count, others[others > 0], context.rng)
-        neighbors = class_neighbors(data, context, label, k, sources)
-        return [blends(sources, neighbors, shares, context.rng), Tag("near other classes", sources)]
+        shares = api.share_by_weight(count, others[others > 0], context.rng)
+        neighbors = api.class_neighbors(data, context, label, k, sources)
+        return [
+            blends(sources, neighbors, shares, context.rng),
+            api.Tag("near other classes", sources),
+        ]
 
-    return enlarged(data, context, grow)
+    return api.enlarged(data, context, grow)
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="adasyn",
             name="ADASYN",
-            family=Family.OVER,
+            family=api.Family.OVER,
             summary="Adds most around the rare rows that are hardest to tell apart; best on clean "
             "labels.",
             options=Options,

@@ -4,19 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Dataset,
-    Family,
-    FloatArray,
-    IntArray,
-    Method,
-    Plan,
-    Points,
-    choice,
-    hookimpl,
-    reduced,
-)
+from imbalance_gui import api
 
 from .clustering import cluster_centers, compact
 
@@ -25,7 +13,7 @@ _MOST_CANDIDATES = 1 << 20
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    keep: str = choice(
+    keep: str = api.choice(
         "rows",
         choices={"rows": "A real row near each centre", "centers": "The centres themselves"},
         label="Keep",
@@ -33,28 +21,30 @@ class Options:
     )
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
-    new: list[Points] = []
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
+    new: list[api.Points] = []
     work = np.where(context.targets < data.counts, context.targets * data.counts, 0)
 
-    def choose(label: int, count: int) -> IntArray:
+    def choose(label: int, count: int) -> api.IntArray:
         def progress(done: float) -> None:
             context.progress((work[:label].sum() + done * work[label]) / work.sum())
 
         rows = data.rows(label)
-        points, middle, unit = compact(data.points_of(rows))
+        points, middle, unit = compact(data.points_of(rows), progress)
         centers = (
             cluster_centers(points, count, context.rng, progress).astype(float) * unit + middle
         )
         if options.keep == "rows":
             return _distinct_nearest(data, centers, rows)
-        new.append(Points(centers, np.full(count, label)))
+        new.append(api.Points(centers, np.full(count, label)))
         return rows[:0]
 
-    return Plan(keep=reduced(data, context, choose).keep, new=new)
+    return api.Plan(keep=api.reduced(data, context, choose).keep, new=new)
 
 
-def _distinct_nearest(data: Dataset, centers: FloatArray, rows: IntArray) -> IntArray:
+def _distinct_nearest(
+    data: api.Dataset, centers: api.FloatArray, rows: api.IntArray
+) -> api.IntArray:
     """Give each centre its nearest row; one that finds that row taken gets its next nearest."""
     taken = np.zeros(len(data), dtype=bool)
     k = 1
@@ -70,13 +60,13 @@ def _distinct_nearest(data: Dataset, centers: FloatArray, rows: IntArray) -> Int
     return np.flatnonzero(taken)
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="cluster-centroids",
             name="Cluster centroids",
-            family=Family.UNDER,
+            family=api.Family.UNDER,
             summary="Keeps one typical row from each group of similar rows, to shrink a class but "
             "keep its variety.",
             options=Options,

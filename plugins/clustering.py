@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from imbalance_gui.api import FloatArray, IntArray, Progress, in_parallel
+from imbalance_gui import api
 
 _CELLS_AT_ONCE = 1 << 17
 _SEEDING_ROUNDS = 24
@@ -13,17 +13,23 @@ _SETTLED = 0.002
 """Stop once a pass lowers the sum of squares by less than this share."""
 
 
-def compact(points: FloatArray) -> tuple[FloatArray, FloatArray, float]:
+def compact(
+    points: api.FloatArray, progress: api.Progress
+) -> tuple[api.FloatArray, api.FloatArray, float]:
     """Centre points and shrink them into single precision. Also gives the centre and the unit."""
-    center = points.mean(axis=0)
-    lines = points - center
-    unit = float(max(lines.max(initial=0), -lines.min(initial=0))) or 1.0
-    return np.divide(lines, unit, out=np.empty(lines.shape, np.float32)), center, unit
+    center = np.median(points[:: len(points) // 256 + 1], axis=0)
+    unit = float(max(points.max(initial=0), -points.min(initial=0))) or 1.0
+    lines = np.empty(points.shape, np.float32)
+    step = _CELLS_AT_ONCE // (points.shape[1] + 1) + 1
+    for start in range(0, len(points), step):
+        progress(0)
+        lines[start : start + step] = (points[start : start + step] - center) / unit
+    return lines, center, unit
 
 
 def assign(
-    points: FloatArray, centers: FloatArray, progress: Progress
-) -> tuple[IntArray, FloatArray]:
+    points: api.FloatArray, centers: api.FloatArray, progress: api.Progress
+) -> tuple[api.IntArray, api.FloatArray]:
     """Each point's nearest centre, and its squared distance."""
     columns = np.ascontiguousarray(-2 * centers.T)
     lengths = np.einsum("ij,ij->i", centers, centers)
@@ -39,19 +45,18 @@ def assign(
             squares[at] = products[np.arange(len(products)), nearest[at]]
             squares[at] += np.einsum("ij,ij->i", points[at], points[at])
 
-    in_parallel(block, range(0, len(points), 8 * step), progress)
+    api.in_parallel(block, range(0, len(points), 8 * step), progress)
     return nearest, np.maximum(squares, 0)
 
 
 def cluster_centers(
-    points: FloatArray, count: int, rng: np.random.Generator, progress: Progress
-) -> FloatArray:
+    points: api.FloatArray, count: int, rng: np.random.Generator, progress: api.Progress
+) -> api.FloatArray:
     """Lloyd's algorithm on `compact` points. A centre that loses all its points stays put."""
     centers, nearest, squares = _seeded(points, count, rng, progress)
-    columns = np.ascontiguousarray(points.T)
     for done in range(1, _MOST_PASSES + 1):
         sizes = np.bincount(nearest, minlength=count)
-        for position, column in enumerate(columns):
+        for position, column in enumerate(points.T):
             progress(0)
             sums = np.bincount(nearest, column, count)
             np.divide(sums, sizes, out=centers[:, position], where=sizes > 0)
@@ -62,14 +67,14 @@ def cluster_centers(
     return centers
 
 
-def _in_pass(progress: Progress, passes: int, done: float) -> None:
+def _in_pass(progress: api.Progress, passes: int, done: float) -> None:
     # Most runs settle in about ten passes.
     progress(1 - 0.85 ** (passes + done))
 
 
 def _seeded(
-    points: FloatArray, count: int, rng: np.random.Generator, progress: Progress
-) -> tuple[FloatArray, IntArray, FloatArray]:
+    points: api.FloatArray, count: int, rng: np.random.Generator, progress: api.Progress
+) -> tuple[api.FloatArray, api.IntArray, api.FloatArray]:
     """k-means++, drawing several centres a round so that many centres cost a single pass."""
     centers = np.empty((count, points.shape[1]), np.float32)
     nearest, squares = np.zeros(len(points), np.intp), np.full(len(points), np.inf)

@@ -2,22 +2,7 @@
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Dataset,
-    Family,
-    FloatArray,
-    IntArray,
-    Method,
-    NoOptions,
-    Plan,
-    Progress,
-    Tag,
-    cleaned,
-    hookimpl,
-    portion,
-    removable,
-)
+from imbalance_gui import api
 
 from .tomek import linked
 
@@ -25,9 +10,9 @@ from .tomek import linked
 class _Store:
     """The rows kept so far, and for every other row the nearest of them that it has met."""
 
-    def __init__(self, data: Dataset, context: Context) -> None:
+    def __init__(self, data: api.Dataset, context: api.Context) -> None:
         self._data = data
-        self.held = ~removable(data, context)
+        self.held = ~api.removable(data, context)
         for label in np.flatnonzero(data.counts).tolist():
             self.held[context.rng.choice(data.rows(label))] = True
         self._added: list[int] = np.flatnonzero(self.held).tolist()
@@ -39,7 +24,7 @@ class _Store:
         self._nearest = np.zeros(len(data), dtype=np.intp)
         self._distance = np.full(len(data), np.inf)
 
-    def sweep(self, progress: Progress) -> bool:
+    def sweep(self, progress: api.Progress) -> bool:
         """Add each row in turn that the store misclassifies, and say whether there was any."""
         labels, before = self._data.labels, len(self._added)
         for index, batch in enumerate(self._batches):
@@ -58,42 +43,42 @@ class _Store:
                 self._meet(rows, added, self._data.distances(added, rows)[0])
         return len(self._added) > before
 
-    def _meet(self, rows: IntArray, others: IntArray, distances: FloatArray) -> None:
+    def _meet(self, rows: api.IntArray, others: api.IntArray, distances: api.FloatArray) -> None:
         nearest, known = self._nearest[rows], self._distance[rows]
         nearer = (distances < known) | ((distances == known) & (others < nearest))
         self._nearest[rows] = np.where(nearer, others, nearest)
         self._distance[rows] = np.minimum(distances, known)
 
 
-def condense(data: Dataset, options: NoOptions, context: Context) -> Plan:
+def condense(data: api.Dataset, options: api.NoOptions, context: api.Context) -> api.Plan:
     store, left = _Store(data, context), 1.0
-    while store.sweep(portion(context.progress, 1 - left, 1 - left / 3)):
+    while store.sweep(api.portion(context.progress, 1 - left, 1 - left / 3)):
         left /= 3
-    return cleaned(data, context, ~store.held)
+    return api.cleaned(data, context, ~store.held)
 
 
-def one_sided(data: Dataset, options: NoOptions, context: Context) -> Plan:
+def one_sided(data: api.Dataset, options: api.NoOptions, context: api.Context) -> api.Plan:
     store = _Store(data, context)
-    store.sweep(portion(context.progress, 0, 0.9))
+    store.sweep(api.portion(context.progress, 0, 0.9))
     links = linked(data, np.flatnonzero(store.held))
-    tag = Tag("in a Tomek link", np.flatnonzero(links))
-    return cleaned(data, context, ~store.held | links, tag)
+    tag = api.Tag("in a Tomek link", np.flatnonzero(links))
+    return api.cleaned(data, context, ~store.held | links, tag)
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="cnn",
             name="Condensed nearest neighbours",
-            family=Family.CLEAN,
+            family=api.Family.CLEAN,
             summary="Keeps only the rows needed to mark the borders; shrinks a table a great deal.",
             resample=condense,
         ),
-        Method(
+        api.Method(
             id="oss",
             name="One-sided selection",
-            family=Family.CLEAN,
+            family=api.Family.CLEAN,
             summary="Drops rows far from any border, then parts the closest pairs; shrinks and "
             "tidies.",
             resample=one_sided,

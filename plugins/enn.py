@@ -7,26 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from imbalance_gui.api import (
-    BoolArray,
-    Context,
-    Dataset,
-    Family,
-    IntArray,
-    Method,
-    Plan,
-    cleaned,
-    flag,
-    hookimpl,
-    integer,
-    listed,
-    quoted,
-    removable,
-)
+from imbalance_gui import api
 
 
 def voters_option() -> Any:
-    return integer(
+    return api.integer(
         3,
         low=1,
         high=50,
@@ -38,7 +23,7 @@ def voters_option() -> Any:
 @dataclass(frozen=True, kw_only=True)
 class Options:
     neighbors: int = voters_option()
-    strict: bool = flag(
+    strict: bool = api.flag(
         False,
         label="Strict",
         help="Remove a row when any neighbour is of another class, not only when it is outvoted.",
@@ -46,8 +31,12 @@ class Options:
 
 
 def outvoted(
-    data: Dataset, rows: IntArray, k: int, among: IntArray | None = None, strict: bool = False
-) -> BoolArray:
+    data: api.Dataset,
+    rows: api.IntArray,
+    k: int,
+    among: api.IntArray | None = None,
+    strict: bool = False,
+) -> api.BoolArray:
     """Mark those of `rows` that fail the test. A row whose class ties for commonest passes."""
     failing = rows[data.near_other_class(rows, k, among)]
     if not strict and len(failing):
@@ -60,13 +49,17 @@ def outvoted(
     return marks
 
 
-def once(data: Dataset, options: Options, context: Context) -> Plan:
-    rows = np.flatnonzero(removable(data, context))
-    return cleaned(data, context, outvoted(data, rows, options.neighbors, strict=options.strict))
+def once(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
+    rows = np.flatnonzero(api.removable(data, context))
+    return api.cleaned(
+        data, context, outvoted(data, rows, options.neighbors, strict=options.strict)
+    )
 
 
-def in_passes(data: Dataset, options: Options, context: Context, *, every_k: bool) -> Plan:
-    gone, open_to_removal = np.zeros(len(data), dtype=bool), removable(data, context)
+def in_passes(
+    data: api.Dataset, options: Options, context: api.Context, *, every_k: bool
+) -> api.Plan:
+    gone, open_to_removal = np.zeros(len(data), dtype=bool), api.removable(data, context)
     # After over-sampling the classes are equal, so any removal would go below the smallest.
     floor = min((data.counts[label] for label in context.protected), default=1)
     sizes = range(1, options.neighbors + 1) if every_k else repeat(options.neighbors)
@@ -76,7 +69,7 @@ def in_passes(data: Dataset, options: Options, context: Context, *, every_k: boo
         failing = outvoted(data, left[open_to_removal[left]], k, left, options.strict)
         after = np.bincount(data.labels[~gone & ~failing], minlength=len(data.counts))
         if len(starved := np.flatnonzero((after < floor) & (data.counts > 0))):
-            names = listed(quoted(data.classes[label]) for label in starved)
+            names = api.listed(api.quoted(data.classes[label]) for label in starved)
             size = "fewer rows than the smallest class" if context.protected else "no rows"
             context.notice(
                 f"Cleaning stopped before pass {passes + 1}, which would have left {names} "
@@ -86,33 +79,33 @@ def in_passes(data: Dataset, options: Options, context: Context, *, every_k: boo
         if not every_k and not failing.any():
             break
         gone |= failing
-    return cleaned(data, context, gone)
+    return api.cleaned(data, context, gone)
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="enn",
             name="Edited nearest neighbours (ENN)",
-            family=Family.CLEAN,
+            family=api.Family.CLEAN,
             summary="Removes rows that their neighbours outvote; use it where classes overlap.",
             options=Options,
             resample=once,
         ),
-        Method(
+        api.Method(
             id="repeated-enn",
             name="Repeated ENN",
-            family=Family.CLEAN,
+            family=api.Family.CLEAN,
             summary="Removes outvoted rows again and again until none is left; a thorough "
             "cleaning.",
             options=Options,
             resample=partial(in_passes, every_k=False),
         ),
-        Method(
+        api.Method(
             id="all-knn",
             name="All-kNN",
-            family=Family.CLEAN,
+            family=api.Family.CLEAN,
             summary="Removes rows outvoted by one neighbour, then two, and so on; firmer than ENN.",
             options=Options,
             resample=partial(in_passes, every_k=True),

@@ -5,20 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Dataset,
-    Family,
-    FloatArray,
-    IntArray,
-    Method,
-    Plan,
-    hookimpl,
-    in_parallel,
-    integer,
-    portion,
-    reduced,
-)
+from imbalance_gui import api
 
 from .trees import fitted_tree, stratified_parts, tree_points
 
@@ -28,7 +15,7 @@ _MOST_OF_A_CLASS = 10_000
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    folds: int = integer(
+    folds: int = api.integer(
         5,
         low=2,
         high=10,
@@ -37,7 +24,7 @@ class Options:
         "learnt from the others.",
         advanced=True,
     )
-    trees: int = integer(
+    trees: int = api.integer(
         20,
         low=5,
         high=200,
@@ -46,22 +33,30 @@ class Options:
     )
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
     ease = cache(lambda: _own_class_probability(data, options, context))
 
-    def choose(label: int, count: int) -> IntArray:
+    def choose(label: int, count: int) -> api.IntArray:
         rows = context.rng.permutation(data.rows(label))
         return rows[np.argsort(-ease()[rows], kind="stable")[:count]]
 
-    return reduced(data, context, choose)
+    return api.reduced(data, context, choose)
 
 
-def _own_class_probability(data: Dataset, options: Options, context: Context) -> FloatArray:
-    points, labels = tree_points(data), data.labels
+def _own_class_probability(
+    data: api.Dataset, options: Options, context: api.Context
+) -> api.FloatArray:
+    if data.counts.max() > _MOST_OF_A_CLASS:
+        context.notice(
+            f"Each tree learnt from a sample of at most {_MOST_OF_A_CLASS:,} rows a class."
+        )
+    points, labels = tree_points(data, context), data.labels
     folds = stratified_parts(labels, options.folds, context.rng)
     probability = np.zeros(len(data))
 
-    def judge(pools: list[IntArray], held: FloatArray, truth: IntArray, seed: int) -> FloatArray:
+    def judge(
+        pools: list[api.IntArray], held: api.FloatArray, truth: api.IntArray, seed: int
+    ) -> api.FloatArray:
         rng = np.random.default_rng(seed)
         drawn = [rng.choice(pool, min(len(pool), _MOST_OF_A_CLASS)) for pool in pools]
         rows, times = np.unique(np.concatenate(drawn), return_counts=True)
@@ -73,25 +68,26 @@ def _own_class_probability(data: Dataset, options: Options, context: Context) ->
         return leaves[tree.apply(held, check_input=False), truth]
 
     for done, fold in enumerate(folds):
+        context.progress(done / len(folds))
         training = np.ones(len(data), dtype=bool)
         training[fold] = False
         pools = [rows[training[rows]] for rows in map(data.rows, range(len(data.counts)))]
-        votes = in_parallel(
+        votes = api.in_parallel(
             partial(judge, pools, points[fold], labels[fold]),
             context.rng.integers(2**31, size=options.trees).tolist(),
-            portion(context.progress, done / len(folds), (done + 1) / len(folds)),
+            api.portion(context.progress, done / len(folds), (done + 1) / len(folds)),
         )
         probability[fold] = sum(votes) / len(votes)
     return probability
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="instance-hardness",
             name="Instance hardness",
-            family=Family.UNDER,
+            family=api.Family.UNDER,
             summary="Keeps the common rows that a model is surest of, to leave clearly separate "
             "classes.",
             options=Options,

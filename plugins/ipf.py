@@ -5,37 +5,23 @@ from functools import partial
 
 import numpy as np
 
-from imbalance_gui.api import (
-    BoolArray,
-    Context,
-    Dataset,
-    Family,
-    FloatArray,
-    IntArray,
-    Method,
-    Plan,
-    cleaned,
-    hookimpl,
-    in_parallel,
-    integer,
-    number,
-    portion,
-    removable,
-)
+from imbalance_gui import api
 
 from .trees import fitted_tree, stratified_parts, tree_points
+
+_MOST_IN_A_PART = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    parts: int = integer(
+    parts: int = api.integer(
         9,
         low=2,
         high=25,
         label="Trees",
         help="The rows are split into this many parts, and a decision tree learns from each.",
     )
-    quiet_share: float = number(
+    quiet_share: float = api.number(
         0.01,
         low=0.001,
         high=0.5,
@@ -43,7 +29,7 @@ class Options:
         help="A pass that removes less than this share of the table counts as quiet.",
         advanced=True,
     )
-    quiet_passes: int = integer(
+    quiet_passes: int = api.integer(
         3,
         low=1,
         high=10,
@@ -53,12 +39,16 @@ class Options:
     )
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
-    all_points, open_to_removal = tree_points(data), removable(data, context)
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
+    all_points, open_to_removal = tree_points(data, context), api.removable(data, context)
     gone = np.zeros(len(data), dtype=bool)
 
-    def errs(points: FloatArray, labels: IntArray, job: tuple[IntArray, int]) -> BoolArray:
+    def errs(
+        points: api.FloatArray, labels: api.IntArray, job: tuple[api.IntArray, int]
+    ) -> api.BoolArray:
         part, seed = job
+        if len(part) > _MOST_IN_A_PART:
+            part = np.random.default_rng(seed).choice(part, _MOST_IN_A_PART, replace=False)
         # A leaf of several rows cannot learn one wrong label, but tiny parts cannot afford that.
         leaf = int(np.clip(len(part) // 20, 1, 5))
         tree = fitted_tree(
@@ -71,29 +61,32 @@ def resample(data: Dataset, options: Options, context: Context) -> Plan:
         verdicts = tree.classes_[tree.tree_.value[:, 0].argmax(axis=1)]
         return verdicts[tree.apply(points, check_input=False)] != labels
 
+    if len(data) > options.parts * _MOST_IN_A_PART:
+        context.notice(f"Each tree learnt from a sample of {_MOST_IN_A_PART:,} rows of its part.")
     quiet, ahead = 0, 1.0
     while quiet < options.quiet_passes and len(left := np.flatnonzero(~gone)):
         labels = data.labels[left]
         parts = stratified_parts(labels, options.parts, context.rng)
-        errors = in_parallel(
+        context.progress(1 - ahead)
+        errors = api.in_parallel(
             partial(errs, all_points[left], labels),
             [(part, int(context.rng.integers(2**31))) for part in parts],
-            portion(context.progress, 1 - ahead, 1 - 0.7 * ahead),
+            api.portion(context.progress, 1 - ahead, 1 - 0.7 * ahead),
         )
         noise = left[(2 * np.sum(errors, axis=0) > len(parts)) & open_to_removal[left]]
         gone[noise] = True
         quiet = quiet + 1 if len(noise) < options.quiet_share * len(data) else 0
         ahead *= 0.7
-    return cleaned(data, context, gone)
+    return api.cleaned(data, context, gone)
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="ipf",
             name="Iterative-partitioning filter",
-            family=Family.CLEAN,
+            family=api.Family.CLEAN,
             summary="Removes rows that most of several models get wrong; use it when labels may be "
             "mistaken.",
             options=Options,

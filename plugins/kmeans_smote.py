@@ -5,30 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Dataset,
-    Family,
-    IntArray,
-    Method,
-    NewRows,
-    Plan,
-    Tag,
-    counted,
-    enlarged,
-    hookimpl,
-    integer,
-    number,
-    quoted,
-    share_by_weight,
-    share_evenly,
-)
+from imbalance_gui import api
 
-from .blending import (
-    blends,
-    neighbors_option,
-    plain_smote,
-)
+from .blending import blends, neighbors_option, plain_smote
 from .clustering import assign, cluster_centers, compact
 
 _ROWS_A_CLUSTER = 200
@@ -39,15 +18,14 @@ _MOST_COMPARED = 200
 @dataclass(frozen=True, kw_only=True)
 class Options:
     neighbors: int = neighbors_option()
-    clusters: int = integer(
+    clusters: int = api.integer(
         20,
         low=1,
         high=500,
         label="Clusters",
-        help="How many groups of similar rows to look for. More finds smaller pockets of rare "
-        "rows.",
+        help="How many groups of similar rows to look for. More finds smaller pockets.",
     )
-    threshold: float = number(
+    threshold: float = api.number(
         0.5,
         low=0,
         high=1,
@@ -56,12 +34,12 @@ class Options:
     )
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
     k, rng = options.neighbors, context.rng
     clustered = cache(lambda: _clusters(data, options.clusters, context))
 
-    def grow(label: int, count: int) -> list[NewRows | Tag]:
-        rows, name = data.rows(label), quoted(data.classes[label])
+    def grow(label: int, count: int) -> list[api.NewRows | api.Tag]:
+        rows, name = data.rows(label), api.quoted(data.classes[label])
         homes, sizes = clustered()[rows], np.bincount(clustered())
         own = np.bincount(homes, minlength=len(sizes))
         shares = np.where(own > 1, own / np.maximum(sizes, 1), -1)
@@ -76,32 +54,32 @@ def resample(data: Dataset, options: Options, context: Context) -> Plan:
             )
         groups = [rows[homes == cluster] for cluster in np.flatnonzero(shares >= threshold)]
         sparsity = np.array([_log_sparsity(data, group, rng) for group in groups])
-        quotas = share_by_weight(count, np.exp(sparsity - sparsity.max()), rng)
-        new: list[NewRows | Tag] = [Tag("in a chosen cluster", np.concatenate(groups))]
+        quotas = api.share_by_weight(count, np.exp(sparsity - sparsity.max()), rng)
+        new: list[api.NewRows | api.Tag] = [api.Tag("in a chosen cluster", np.concatenate(groups))]
         for group, quota in zip(groups, quotas, strict=True):
             if not quota:
                 continue
             if len(group) <= k:
                 context.notice(f"Fewer than {k} neighbours were used in small clusters of {name}.")
             neighbors = data.neighbors(group, k, among=group).rows
-            new.append(blends(group, neighbors, share_evenly(quota, len(group), rng), rng))
+            new.append(blends(group, neighbors, api.share_evenly(quota, len(group), rng), rng))
         return new
 
-    return enlarged(data, context, grow)
+    return api.enlarged(data, context, grow)
 
 
-def _clusters(data: Dataset, most: int, context: Context) -> IntArray:
+def _clusters(data: api.Dataset, most: int, context: api.Context) -> api.IntArray:
     count = max(1, min(most, len(data) // 5))
     if count < most:
-        context.notice(f"The table is small, so it was split into {counted(count, 'cluster')}.")
-    sample = points = compact(data.points)[0]
+        context.notice(f"The table is small, so it was split into {api.counted(count, 'cluster')}.")
+    sample = points = compact(data.points, context.progress)[0]
     if len(points) > _ROWS_A_CLUSTER * count:
         sample = points[context.rng.choice(len(points), _ROWS_A_CLUSTER * count, replace=False)]
     centers = cluster_centers(sample, count, context.rng, lambda done: context.progress(done / 4))
     return assign(points, centers, lambda _: context.progress(0))[0]
 
 
-def _log_sparsity(data: Dataset, rows: IntArray, rng: np.random.Generator) -> float:
+def _log_sparsity(data: api.Dataset, rows: api.IntArray, rng: np.random.Generator) -> float:
     """The log of (mean distance between the rows) ^ columns ÷ their number."""
     some = rows if len(rows) <= _MOST_COMPARED else rng.choice(rows, _MOST_COMPARED, replace=False)
     mean = data.distances(some, some).sum() / (len(some) * (len(some) - 1))
@@ -109,15 +87,14 @@ def _log_sparsity(data: Dataset, rows: IntArray, rng: np.random.Generator) -> fl
     return columns * np.log(max(mean, 1e-300)) - np.log(len(rows))
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="kmeans-smote",
             name="k-means SMOTE",
-            family=Family.OVER,
-            summary="Adds rows inside clusters of rare rows; use it when they form separate "
-            "groups.",
+            family=api.Family.OVER,
+            summary="Adds rows inside clusters of rare rows; for when they form separate groups.",
             options=Options,
             resample=resample,
         )

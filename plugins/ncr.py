@@ -4,17 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Dataset,
-    Family,
-    Method,
-    Plan,
-    Tag,
-    cleaned,
-    hookimpl,
-    smallest_classes,
-)
+from imbalance_gui import api
 
 from .enn import outvoted, voters_option
 
@@ -24,21 +14,21 @@ class Options:
     neighbors: int = voters_option()
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
     remove = outvoted(data, np.arange(len(data)), options.neighbors)
-    crowded = np.flatnonzero(remove & np.isin(data.labels, smallest_classes(data)))
+    crowded = np.flatnonzero(remove & np.isin(data.labels, api.smallest_classes(data)))
     around = data.neighbors(crowded, options.neighbors).rows
     remove[around[data.labels[around] != data.labels[crowded, None]]] = True
-    return cleaned(data, context, remove, Tag("outvoted rare row", crowded))
+    return api.cleaned(data, context, remove, api.Tag("outvoted rare row", crowded))
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="ncr",
             name="Neighbourhood cleaning rule",
-            family=Family.CLEAN,
+            family=api.Family.CLEAN,
             summary="Removes outvoted rows and those that crowd rare ones, to give the rare class "
             "room.",
             options=Options,

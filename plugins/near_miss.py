@@ -4,27 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Dataset,
-    Family,
-    FloatArray,
-    IntArray,
-    Method,
-    Plan,
-    choice,
-    counted,
-    hookimpl,
-    integer,
-    quoted,
-    reduced,
-    smallest_classes,
-)
+from imbalance_gui import api
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    version: str = choice(
+    version: str = api.choice(
         "1",
         choices={
             "1": "1: closest to the nearest rare rows",
@@ -34,7 +19,7 @@ class Options:
         label="Version",
         help="Which rows of the larger classes stay.",
     )
-    neighbors: int = integer(
+    neighbors: int = api.integer(
         3,
         low=1,
         high=50,
@@ -43,16 +28,16 @@ class Options:
     )
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
-    k, smallest = options.neighbors, smallest_classes(data)[0]
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
+    k, smallest = options.neighbors, api.smallest_classes(data)[0]
     rare = data.rows(smallest)
 
-    def choose(label: int, count: int) -> IntArray:
+    def choose(label: int, count: int) -> api.IntArray:
         rows = data.rows(label)
         if len(rare) < k:
             context.notice(
-                f"{quoted(data.classes[smallest])} has only {counted(len(rare), 'row')}, so "
-                f"distances were averaged over {len(rare)} instead of {k}."
+                f"{api.quoted(data.classes[smallest])} has only {api.counted(len(rare), 'row')}, "
+                f"so distances were averaged over {len(rare)} instead of {k}."
             )
         if options.version == "2":
             return _lowest(rows, data.farthest(rows, k, rare).distances, count)
@@ -65,20 +50,20 @@ def resample(data: Dataset, options: Options, context: Context) -> Plan:
         nearest = _lowest(rest, data.neighbors(rest, k, among=rare).distances, count - len(pool))
         return np.concatenate([pool, nearest])
 
-    return reduced(data, context, choose)
+    return api.reduced(data, context, choose)
 
 
-def _lowest(rows: IntArray, distances: FloatArray, count: int) -> IntArray:
+def _lowest(rows: api.IntArray, distances: api.FloatArray, count: int) -> api.IntArray:
     return rows[np.argsort(distances.sum(axis=1), kind="stable")[:count]]
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="near-miss",
             name="NearMiss",
-            family=Family.UNDER,
+            family=api.Family.UNDER,
             summary="Keeps the common rows that look most like rare ones, to study the hard cases.",
             options=Options,
             resample=resample,

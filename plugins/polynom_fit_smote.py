@@ -4,31 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Dataset,
-    Family,
-    Method,
-    NewRows,
-    Plan,
-    Points,
-    Tag,
-    choice,
-    enlarged,
-    hookimpl,
-    share_evenly,
-)
+from imbalance_gui import api
 
-from .blending import (
-    random_blends,
-)
+from .blending import random_blends
 
 _CELLS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    topology: str = choice(
+    topology: str = api.choice(
         "star",
         choices={"star": "Star: towards the class's mean", "mesh": "Mesh: between any two rows"},
         label="Pattern",
@@ -36,10 +21,10 @@ class Options:
     )
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
-    def grow(label: int, count: int) -> list[NewRows | Tag]:
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
+    def grow(label: int, count: int) -> list[api.NewRows | api.Tag]:
         rows = data.rows(label)
-        shares = share_evenly(count, len(rows), context.rng)
+        shares = api.share_evenly(count, len(rows), context.rng)
         if options.topology == "mesh":
             return [random_blends(rows, shares, context.rng)]
         points = data.points_of(rows)[:, : data.numeric]
@@ -54,18 +39,18 @@ def resample(data: Dataset, options: Options, context: Context) -> Plan:
             context.progress(start / count)
             at = slice(start, start + size)
             values[at] = points[lines[at]] + steps[at, None] * inward[lines[at]]
-        return [Points(values, np.full(count, label), rows[lines])]
+        return [api.Points(values, np.full(count, label), rows[lines])]
 
-    return enlarged(data, context, grow)
+    return api.enlarged(data, context, grow)
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="polynom-fit-smote",
             name="Polynomial-fit SMOTE",
-            family=Family.OVER,
+            family=api.Family.OVER,
             summary="Fills in the rare class towards its middle; use it when that class is one "
             "compact group.",
             options=Options,

@@ -2,35 +2,24 @@
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Copies,
-    Dataset,
-    Family,
-    Method,
-    NoOptions,
-    Plan,
-    hookimpl,
-    share_evenly,
-    shortfalls,
-)
+from imbalance_gui import api
 
 
-def resample(data: Dataset, options: NoOptions, context: Context) -> Plan:
+def resample(data: api.Dataset, options: api.NoOptions, context: api.Context) -> api.Plan:
     new = []
-    for label, count in shortfalls(data, context):
+    for label, count in api.shortfalls(data, context):
         rows = data.rows(label)
-        new.append(Copies(np.repeat(rows, share_evenly(count, len(rows), context.rng))))
-    return Plan(new=new)
+        new.append(api.Copies(np.repeat(rows, api.share_evenly(count, len(rows), context.rng))))
+    return api.Plan(new=new)
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="random-over",
             name="Random over-sampling",
-            family=Family.OVER,
+            family=api.Family.OVER,
             summary="Repeats rare rows as they are; use it when no value may be made up.",
             resample=resample,
             common=True,

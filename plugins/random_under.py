@@ -1,10 +1,10 @@
 """Random under-sampling."""
 
-from imbalance_gui.api import Context, Dataset, Family, Method, NoOptions, Plan, hookimpl, reduced
+from imbalance_gui import api
 
 
-def resample(data: Dataset, options: NoOptions, context: Context) -> Plan:
-    return reduced(
+def resample(data: api.Dataset, options: api.NoOptions, context: api.Context) -> api.Plan:
+    return api.reduced(
         data,
         context,
         lambda label, count: context.rng.choice(
@@ -13,13 +13,13 @@ def resample(data: Dataset, options: NoOptions, context: Context) -> Plan:
     )
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="random-under",
             name="Random under-sampling",
-            family=Family.UNDER,
+            family=api.Family.UNDER,
             summary="Keeps a random sample of the larger classes; good when rows are plentiful.",
             resample=resample,
             common=True,

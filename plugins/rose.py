@@ -5,23 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Dataset,
-    Family,
-    Jitters,
-    Method,
-    Plan,
-    choice,
-    enlarged,
-    hookimpl,
-    number,
-    quoted,
-)
+from imbalance_gui import api
 
 
 def _spread_option(label: str, whose: str) -> Any:
-    return number(
+    return api.number(
         1.0,
         low=0,
         high=5,
@@ -31,7 +19,7 @@ def _spread_option(label: str, whose: str) -> Any:
 
 
 def _size_option() -> Any:
-    return choice(
+    return api.choice(
         "class",
         choices={"class": "The class's size", "table": "The whole table's size"},
         label="Noise is set by",
@@ -55,19 +43,21 @@ class OversampleOptions:
 
 
 def _jitters(
-    data: Dataset, context: Context, label: int, count: int, spread: float, sample_size: str
-) -> Jitters:
+    data: api.Dataset, context: api.Context, label: int, count: int, spread: float, sample_size: str
+) -> api.Jitters:
     rows, d = data.rows(label), data.numeric
     n = len(rows) if sample_size == "class" else len(data)
     if not d:
         context.notice("ROSE varies only numbers and dates. With none, new rows repeat real ones.")
     elif len(rows) == 1:
-        context.notice(f"{quoted(data.classes[label])} has only 1 row, so it was copied.")
+        context.notice(f"{api.quoted(data.classes[label])} has only 1 row, so it was copied.")
     deviations = spread * data.deviations(label) * (4 / ((d + 2) * n)) ** (1 / (d + 4))
-    return Jitters(context.rng.choice(rows, count), deviations, int(context.rng.integers(2**63)))
+    return api.Jitters(
+        context.rng.choice(rows, count), deviations, int(context.rng.integers(2**63))
+    )
 
 
-def redraw(data: Dataset, options: RedrawOptions, context: Context) -> Plan:
+def redraw(data: api.Dataset, options: RedrawOptions, context: api.Context) -> api.Plan:
     new = []
     for label in np.flatnonzero(context.targets).tolist():
         context.progress(0)
@@ -75,11 +65,11 @@ def redraw(data: Dataset, options: RedrawOptions, context: Context) -> Plan:
         spread = options.spread_majority if largest else options.spread_minority
         count = int(context.targets[label])
         new.append(_jitters(data, context, label, count, spread, options.sample_size))
-    return Plan(keep=np.zeros(0, dtype=np.intp), new=new)
+    return api.Plan(keep=np.zeros(0, dtype=np.intp), new=new)
 
 
-def oversample(data: Dataset, options: OversampleOptions, context: Context) -> Plan:
-    return enlarged(
+def oversample(data: api.Dataset, options: OversampleOptions, context: api.Context) -> api.Plan:
+    return api.enlarged(
         data,
         context,
         lambda label, count: [
@@ -88,23 +78,23 @@ def oversample(data: Dataset, options: OversampleOptions, context: Context) -> P
     )
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="rose",
             name="ROSE",
-            family=Family.REDRAW,
+            family=api.Family.REDRAW,
             summary="Replaces every row with a slightly varied one, for a smooth table of the "
             "same size.",
             options=RedrawOptions,
             resample=redraw,
             common=True,
         ),
-        Method(
+        api.Method(
             id="rose-oversample",
             name="ROSE, keeping real rows",
-            family=Family.OVER,
+            family=api.Family.OVER,
             summary="Adds slightly varied copies of rare rows; useful when there are very few.",
             options=OversampleOptions,
             resample=oversample,

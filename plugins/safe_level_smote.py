@@ -4,27 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Blends,
-    Context,
-    Dataset,
-    Family,
-    Method,
-    NewRows,
-    Plan,
-    Tag,
-    class_neighbors,
-    enlarged,
-    hookimpl,
-    share_evenly,
-)
+from imbalance_gui import api
 
-from .blending import (
-    blends,
-    neighbors_option,
-    outsiders,
-    plain_smote,
-)
+from .blending import blends, neighbors_option, outsiders, plain_smote
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,35 +16,38 @@ class Options:
     )
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
     k, rng = options.neighbors, context.rng
 
-    def grow(label: int, count: int) -> list[NewRows | Tag]:
+    def grow(label: int, count: int) -> list[api.NewRows | api.Tag]:
         rows = data.rows(label)
         others, m = outsiders(data, label, k)
         levels = np.zeros(len(data))
         levels[rows] = m - others
-        sources, noise = rows[others < m], Tag("noise", rows[others == m])
+        sources, noise = rows[others < m], api.Tag("noise", rows[others == m])
         if not len(sources):
             reason = "Every row of {} is surrounded by other classes"
             return [plain_smote(data, context, label, count, k, reason), noise]
-        neighbors = class_neighbors(data, context, label, k, sources)
-        new = blends(sources, neighbors, share_evenly(count, len(sources), rng), rng)
+        neighbors = api.class_neighbors(data, context, label, k, sources)
+        new = blends(sources, neighbors, api.share_evenly(count, len(sources), rng), rng)
         here, there = levels[new.source], levels[new.partner]
         # The step is measured from the safer end, and reaches as far as the other end is safe.
         reach = new.step * np.minimum(here, there) / np.maximum(here, there)
-        return [Blends(new.source, new.partner, np.where(here >= there, reach, 1 - reach)), noise]
+        return [
+            api.Blends(new.source, new.partner, np.where(here >= there, reach, 1 - reach)),
+            noise,
+        ]
 
-    return enlarged(data, context, grow)
+    return api.enlarged(data, context, grow)
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="safe-level-smote",
             name="Safe-Level-SMOTE",
-            family=Family.OVER,
+            family=api.Family.OVER,
             summary="Keeps new rows close to rare rows among their own kind; use it when labels "
             "are noisy.",
             options=Options,

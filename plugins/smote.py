@@ -4,22 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Dataset,
-    Family,
-    IntArray,
-    Method,
-    NewRows,
-    Plan,
-    Tag,
-    choice,
-    class_neighbors,
-    enlarged,
-    hookimpl,
-    number,
-    share_evenly,
-)
+from imbalance_gui import api
 
 from .blending import blends, neighbors_option
 
@@ -27,14 +12,14 @@ from .blending import blends, neighbors_option
 @dataclass(frozen=True, kw_only=True)
 class Options:
     neighbors: int = neighbors_option()
-    source_share: float = number(
+    source_share: float = api.number(
         1.0,
         low=0.01,
         high=1,
         label="Share of rows used",
         help="The share of the class's rows, drawn at random, from which new rows start.",
     )
-    categories: str = choice(
+    categories: str = api.choice(
         "parent",
         choices={"parent": "From the nearer parent", "vote": "By the neighbours' vote"},
         label="Categories",
@@ -44,26 +29,26 @@ class Options:
     )
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
     rng = context.rng
 
-    def grow(label: int, count: int) -> list[NewRows | Tag]:
+    def grow(label: int, count: int) -> list[api.NewRows | api.Tag]:
         rows = data.rows(label)
-        neighbors = class_neighbors(data, context, label, options.neighbors)
+        neighbors = api.class_neighbors(data, context, label, options.neighbors)
         sources = max(1, int(options.source_share * len(rows) + 0.5))
         if sources < len(rows):
             drawn = np.sort(rng.choice(len(rows), sources, replace=False))
             rows, neighbors = rows[drawn], neighbors[drawn]
-        shares = share_evenly(count, len(rows), rng)
+        shares = api.share_evenly(count, len(rows), rng)
         new = blends(rows, neighbors, shares, rng)
         if options.categories == "vote":
             new = replace(new, donors=np.repeat(_voted(data, neighbors, context), shares, axis=0))
         return [new]
 
-    return enlarged(data, context, grow)
+    return api.enlarged(data, context, grow)
 
 
-def _voted(data: Dataset, neighbors: IntArray, context: Context) -> IntArray:
+def _voted(data: api.Dataset, neighbors: api.IntArray, context: api.Context) -> api.IntArray:
     """For each line and category column, the nearest neighbour that has the commonest value."""
     donors = np.empty((len(neighbors), data.categories.shape[1]), dtype=np.intp)
     for position, column in enumerate(data.categories.T):
@@ -76,13 +61,13 @@ def _voted(data: Dataset, neighbors: IntArray, context: Context) -> IntArray:
     return donors
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="smote",
             name="SMOTE",
-            family=Family.OVER,
+            family=api.Family.OVER,
             summary="Makes new rows between similar rare rows; a good first choice.",
             options=Options,
             resample=resample,

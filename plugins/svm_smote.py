@@ -6,33 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from imbalance_gui.api import (
-    BoolArray,
-    Context,
-    Dataset,
-    Family,
-    FloatArray,
-    IntArray,
-    Method,
-    NewRows,
-    Plan,
-    Tag,
-    class_neighbors,
-    enlarged,
-    hookimpl,
-    in_parallel,
-    interruptibly,
-    number,
-    share_evenly,
-)
+from imbalance_gui import api
 
-from .blending import (
-    blends,
-    danger_neighbors_option,
-    neighbors_option,
-    outsiders,
-    plain_smote,
-)
+from .blending import blends, danger_neighbors_option, neighbors_option, outsiders, plain_smote
 
 _MOST_ROWS = 3000
 _ROWS_AT_ONCE = 256
@@ -42,7 +18,7 @@ _ROWS_AT_ONCE = 256
 class Options:
     neighbors: int = neighbors_option()
     danger_neighbors: int = danger_neighbors_option()
-    out_step: float = number(
+    out_step: float = api.number(
         0.5,
         low=0,
         high=1,
@@ -51,31 +27,31 @@ class Options:
     )
 
 
-def resample(data: Dataset, options: Options, context: Context) -> Plan:
+def resample(data: api.Dataset, options: Options, context: api.Context) -> api.Plan:
     k, rng = options.neighbors, context.rng
 
-    def grow(label: int, count: int) -> list[NewRows | Tag]:
+    def grow(label: int, count: int) -> list[api.NewRows | api.Tag]:
         support = _support_vectors(data, context, label)
         others, m = outsiders(data, label, options.danger_neighbors, support)
         sources, safe = support[others < m], 2 * others[others < m] < m
-        noise = Tag("noise", support[others == m])
+        noise = api.Tag("noise", support[others == m])
         if not len(sources):
             reason = "No row of {} is on the boundary without being surrounded by other classes"
             return [plain_smote(data, context, label, count, k, reason), noise]
-        shares = share_evenly(count, len(sources), rng)
-        new = blends(sources, class_neighbors(data, context, label, k, sources), shares, rng)
+        shares = api.share_evenly(count, len(sources), rng)
+        new = blends(sources, api.class_neighbors(data, context, label, k, sources), shares, rng)
         new.step[:] *= np.repeat(np.where(safe, -options.out_step, 1), shares)
         return [
             new,
-            Tag("danger", sources[~safe]),
-            Tag("safe on the boundary", sources[safe]),
+            api.Tag("danger", sources[~safe]),
+            api.Tag("safe on the boundary", sources[safe]),
             noise,
         ]
 
-    return enlarged(data, context, grow)
+    return api.enlarged(data, context, grow)
 
 
-def _support_vectors(data: Dataset, context: Context, label: int) -> IntArray:
+def _support_vectors(data: api.Dataset, context: api.Context, label: int) -> api.IntArray:
     """The class's rows on or inside the margin of an SVM that parts it from all the others."""
     rows, rest = data.rows(label), np.flatnonzero(data.labels != label)
     if not len(rest):
@@ -93,7 +69,7 @@ def _support_vectors(data: Dataset, context: Context, label: int) -> IntArray:
     gamma = 1 / (points.shape[1] * points.var() or 1)
     kernel = np.empty((len(points), len(points)))
     _in_pieces(lambda at: _kernel(points[at], points, gamma, kernel[at]), len(points), context)
-    svm = interruptibly(lambda: _fitted(kernel, inside), context.progress)
+    svm = api.interruptibly(lambda: _fitted(kernel, inside), context.progress)
     support = sample[svm.support_[inside[svm.support_]]]
     if len(own) == len(rows):
         return np.sort(support)
@@ -105,7 +81,7 @@ def _support_vectors(data: Dataset, context: Context, label: int) -> IntArray:
     return np.union1d(support, unseen[np.concatenate(margins) + svm.intercept_[0] <= 1])
 
 
-def _fitted(kernel: FloatArray, inside: BoolArray) -> Any:
+def _fitted(kernel: api.FloatArray, inside: api.BoolArray) -> Any:
     from sklearn import config_context
     from sklearn.svm import SVC
 
@@ -114,15 +90,15 @@ def _fitted(kernel: FloatArray, inside: BoolArray) -> Any:
 
 
 def _in_pieces(
-    work: Callable[[slice], FloatArray], rows: int, context: Context
-) -> list[FloatArray]:
+    work: Callable[[slice], api.FloatArray], rows: int, context: api.Context
+) -> list[api.FloatArray]:
     pieces = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, rows, _ROWS_AT_ONCE)]
-    return in_parallel(work, pieces, lambda _: context.progress(0))
+    return api.in_parallel(work, pieces, lambda _: context.progress(0))
 
 
 def _kernel(
-    points: FloatArray, others: FloatArray, gamma: float, out: FloatArray | None = None
-) -> FloatArray:
+    points: api.FloatArray, others: api.FloatArray, gamma: float, out: api.FloatArray | None = None
+) -> api.FloatArray:
     """The Gaussian kernel by matrix product, which is far quicker than the SVM's own."""
     one, other = ((p - others[0]) * np.sqrt(gamma) for p in (points, others))
     left = np.column_stack([2 * one, -np.square(one).sum(axis=1), np.ones(len(one))])
@@ -131,13 +107,13 @@ def _kernel(
     return np.exp(left @ right.T, out=out, dtype=np.float32)
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="svm-smote",
             name="SVM-SMOTE",
-            family=Family.OVER,
+            family=api.Family.OVER,
             summary="Adds rows along the boundary that a model finds, and pushes it out where that "
             "is safe.",
             options=Options,

@@ -2,22 +2,10 @@
 
 import numpy as np
 
-from imbalance_gui.api import (
-    BoolArray,
-    Context,
-    Dataset,
-    Family,
-    IntArray,
-    Method,
-    NoOptions,
-    Plan,
-    Tag,
-    cleaned,
-    hookimpl,
-)
+from imbalance_gui import api
 
 
-def linked(data: Dataset, among: IntArray) -> BoolArray:
+def linked(data: api.Dataset, among: api.IntArray) -> api.BoolArray:
     """Mark each row that, among these, is the nearest of its own nearest, of another class."""
     marks = np.zeros(len(data), dtype=bool)
     labels = data.labels
@@ -31,18 +19,18 @@ def linked(data: Dataset, among: IntArray) -> BoolArray:
     return marks
 
 
-def resample(data: Dataset, options: NoOptions, context: Context) -> Plan:
+def resample(data: api.Dataset, options: api.NoOptions, context: api.Context) -> api.Plan:
     marks = linked(data, np.arange(len(data)))
-    return cleaned(data, context, marks, Tag("in a Tomek link", np.flatnonzero(marks)))
+    return api.cleaned(data, context, marks, api.Tag("in a Tomek link", np.flatnonzero(marks)))
 
 
-@hookimpl
-def resampling_methods() -> list[Method]:
+@api.hookimpl
+def resampling_methods() -> list[api.Method]:
     return [
-        Method(
+        api.Method(
             id="tomek",
             name="Tomek links",
-            family=Family.CLEAN,
+            family=api.Family.CLEAN,
             summary="Parts pairs of different classes that are each other's closest match; the "
             "gentlest cleaning.",
             resample=resample,

@@ -4,30 +4,37 @@ from typing import Any
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Dataset,
-    FloatArray,
-    IntArray,
-)
+from imbalance_gui import api
+
+_ROWS_AT_ONCE = 1 << 14
 
 
-def tree_points(data: Dataset) -> FloatArray:
+def tree_points(data: api.Dataset, context: api.Context) -> api.FloatArray:
     """The points as trees take them: in single precision, and with at least one column."""
-    if not data.points.shape[1]:
-        return np.zeros((len(data), 1), dtype=np.float32)
-    # Centring keeps the digits that tell large, close numbers apart.
-    return np.clip(data.points - data.points[0], -1e30, 1e30).astype(np.float32)
+    width = data.points.shape[1]
+    points = np.zeros((len(data), max(1, width)), dtype=np.float32)
+    for start in range(0, len(data), _ROWS_AT_ONCE):
+        context.progress(0)
+        at = slice(start, start + _ROWS_AT_ONCE)
+        # Centring keeps the digits that tell large, close numbers apart.
+        points[at, :width] = np.clip(data.points[at] - data.points[0], -1e30, 1e30)
+    return points
 
 
-def stratified_parts(labels: IntArray, parts: int, rng: np.random.Generator) -> list[IntArray]:
+def stratified_parts(
+    labels: api.IntArray, parts: int, rng: np.random.Generator
+) -> list[api.IntArray]:
     """Deal positions out at random, so that each part has its share of every class."""
     order = rng.permutation(len(labels))
-    order = order[np.argsort(labels[order], kind="stable")]
+    order = order[np.argsort(labels[order].astype(np.int16), kind="stable")]
     return [np.sort(order[part::parts]) for part in range(min(parts, len(labels)))]
 
 
 def fitted_tree(
-    points: FloatArray, labels: IntArray, weights: IntArray | None = None, **settings: object
+    points: api.FloatArray,
+    labels: api.IntArray,
+    weights: api.IntArray | None = None,
+    **settings: object,
 ) -> Any:
     from sklearn import config_context
     from sklearn.tree import DecisionTreeClassifier

@@ -1,7 +1,7 @@
 """Offering any object with `fit_resample` as a method."""
 
 from collections.abc import Callable, Mapping
-from copy import deepcopy
+from copy import copy
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -56,7 +56,7 @@ def _built(sampler: Any, values: Any) -> Any:
         return sampler(**asdict(values))
     if not hasattr(sampler, "fit_resample"):
         return sampler(values)
-    built = deepcopy(sampler)
+    built = copy(sampler)
     for name, value in asdict(values).items():
         if not hasattr(built, name):
             raise Refusal(f"Its sampler has no setting {quoted(name)}.")
@@ -67,8 +67,7 @@ def _built(sampler: Any, values: Any) -> Any:
 def _run(
     sampler: Any, data: Dataset, context: Context, labels: IntArray, strategy: object
 ) -> tuple[FloatArray, IntArray]:
-    sampler, seed = deepcopy(sampler), int(context.rng.integers(2**31))
-    _seed(sampler, seed)
+    sampler = _seeded(sampler, int(context.rng.integers(2**31)))
     if strategy is not None and hasattr(sampler, "sampling_strategy"):
         sampler.sampling_strategy = strategy
     result = interruptibly(
@@ -80,15 +79,18 @@ def _run(
     return points, classes
 
 
-def _seed(sampler: Any, seed: int) -> None:
-    """Seed a sampler, and the samplers and models that it is made of."""
+def _seeded(sampler: Any, seed: int) -> Any:
+    """A seeded copy of a sampler, and of the samplers and models that it is made of."""
+    # Not a deep copy: an unseeded sampler of smote-variants holds the numpy.random module.
+    sampler = copy(sampler)
+    for name, part in list(getattr(sampler, "__dict__", {}).items()):
+        if hasattr(part, "random_state") and not isinstance(part, type):
+            setattr(sampler, name, _seeded(part, seed))
     if hasattr(sampler, "set_random_state"):
         sampler.set_random_state(seed)
     elif hasattr(sampler, "random_state"):
         sampler.random_state = seed
-    for part in getattr(sampler, "__dict__", {}).values():
-        if hasattr(part, "random_state") and not isinstance(part, type):
-            _seed(part, seed)
+    return sampler
 
 
 def _over(run: Run, data: Dataset, context: Context) -> Plan:

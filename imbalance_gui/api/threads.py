@@ -1,10 +1,11 @@
 """Running long work on threads in a way that the user can cancel."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from .messages import Progress
@@ -19,23 +20,27 @@ class _Blas:
     """Holds matrix products to one thread each for as long as anyone asks for that."""
 
     def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._users = self._cores = 0
+        self._limit: Any = None
+
+    @cached_property
+    def _controller(self) -> Any:
         from threadpoolctl import ThreadpoolController
 
-        self._controller = ThreadpoolController().select(user_api="blas")
-        self._lock = threading.Lock()
-        self._users = 0
-        self._limit: Any = None
-        # BLAS already knows about containers' quotas and joblib's limits on its workers.
-        self.cores = max((pool["num_threads"] for pool in self._controller.info()), default=2)
+        return ThreadpoolController().select(user_api="blas")
 
     @contextmanager
-    def single(self) -> Iterator[None]:
+    def single(self) -> Iterator[int]:
+        """Gives the cores that BLAS would have used, which respects joblib's limits on workers."""
         with self._lock:
             if not self._users:
+                threads = [pool.num_threads for pool in self._controller.lib_controllers]
+                self._cores = max(threads, default=os.cpu_count() or 1)
                 self._limit = self._controller.limit(limits=1)
             self._users += 1
         try:
-            yield
+            yield self._cores
         finally:
             with self._lock:
                 self._users -= 1
@@ -43,7 +48,7 @@ class _Blas:
                     self._limit.restore_original_limits()
 
 
-_blas = cache(_Blas)
+_BLAS = _Blas()
 
 
 def _awaited(future: Future[Result], report: Callable[[], None]) -> Result:
@@ -60,13 +65,19 @@ def in_parallel(
 
     Matrix products run on one thread each, so the results do not depend on the number of cores.
     """
-    with _blas().single():
+
+    def piece(item: Item) -> Result:
+        # A piece that outlives a cancellation would otherwise fight the next job for cores.
+        with _BLAS.single():
+            return work(item)
+
+    with _BLAS.single() as cores:
         if len(items) == 1:
             progress(0)
             return [work(items[0])]
-        pool = ThreadPoolExecutor(_blas().cores)
+        pool = ThreadPoolExecutor(cores)
         try:
-            futures = [pool.submit(work, item) for item in items]
+            futures = [pool.submit(piece, item) for item in items]
             return [
                 _awaited(future, partial(progress, done / len(items)))
                 for done, future in enumerate(futures)

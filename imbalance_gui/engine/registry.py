@@ -23,8 +23,10 @@ from imbalance_gui.api.messages import Level, Notice
 from imbalance_gui.home import home_folder
 
 BUILT_IN = "built in"
-LOAD_SECONDS = 10.0
-"""How long a third party's plugin may take to load."""
+STALL_SECONDS = 5.0
+"""A plugin is given up on once it has imported nothing for this long."""
+LOAD_SECONDS = 60.0
+"""Large libraries take a while on a slow disk, but not longer than this."""
 
 _BUILT_INS = "imbalance_gui.bundled.plugins"
 _ID = re.compile(r"[a-z0-9]+([-_.][a-z0-9]+)*")
@@ -62,12 +64,12 @@ class Registry:
         loadings = [*_built_ins(), *_packages(), *_files(folder or plugin_folder())]
         for loading in loadings:
             loading.start()
-        deadline = time.monotonic() + LOAD_SECONDS
+        _wait_for(loadings)
         methods: list[Method] = []
         owners = dict.fromkeys(_BASELINE_IDS, "a baseline of the comparison")
         reports = []
         for loading in loadings:
-            offered, error = loading.outcome(deadline)
+            offered, error = loading.outcome
             accepted, errors = [], [error] if error else []
             for method in offered:
                 if method.id in owners:
@@ -120,10 +122,10 @@ class _Loading:
 
     def __init__(self, name: str, origin: str, load: Callable[[], object]) -> None:
         self.name, self.origin, self._load = name, origin, load
-        self._done = threading.Event()
-        self._outcome: tuple[list[Method], str | None] = (
+        self.done = threading.Event()
+        self.outcome: tuple[list[Method], str | None] = (
             [],
-            f"It was still loading after {LOAD_SECONDS:g} seconds.",
+            "It did not finish loading.",
         )
 
     def start(self) -> None:
@@ -132,22 +134,30 @@ class _Loading:
         else:
             threading.Thread(target=self._run, name=f"plugin {self.name}", daemon=True).start()
 
-    def outcome(self, deadline: float) -> tuple[list[Method], str | None]:
-        self._done.wait(max(0, deadline - time.monotonic()))
-        return self._outcome
-
     def _run(self) -> None:
         plugin = "" if self.origin == BUILT_IN else self.name
         try:
-            self._outcome = [replace(m, plugin=plugin) for m in _offered(self._load())], None
+            self.outcome = [replace(m, plugin=plugin) for m in _offered(self._load())], None
         except Refusal as refusal:
-            self._outcome = [], str(refusal)
+            self.outcome = [], str(refusal)
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not plugin:
                 raise
-            self._outcome = [], f"It failed with {described(error)}."
+            self.outcome = [], f"It failed with {described(error)}."
         finally:
-            self._done.set()
+            self.done.set()
+
+
+def _wait_for(loadings: list[_Loading]) -> None:
+    started = active = time.monotonic()
+    modules = len(sys.modules)
+    for loading in loadings:
+        while not loading.done.wait(0.05):
+            now = time.monotonic()
+            if len(sys.modules) != modules:
+                active, modules = now, len(sys.modules)
+            if now > min(active + STALL_SECONDS, started + LOAD_SECONDS):
+                return
 
 
 def _offered(plugin: object) -> list[Method]:

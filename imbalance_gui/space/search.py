@@ -22,6 +22,7 @@ def search(queries: Cloud, references: Cloud, k: int, progress: Progress, sign: 
     kept = spread = None
     if len(queries) * len(references) > _WORTH_FOLDING:
         # Identical queries have one answer, and only the first k identical references can be in it.
+        progress(0)
         if repeats := queries.repeats:
             first = repeats.earlier == 0
             spread = (np.cumsum(first) - 1)[repeats.first]
@@ -30,6 +31,7 @@ def search(queries: Cloud, references: Cloud, k: int, progress: Progress, sign: 
         if repeats := references.repeats:
             kept = np.flatnonzero(repeats.earlier < k)
             references = references.take(kept)
+    progress(0)
     screen = Screen(queries, references)
     if sign > 0 and _suits_a_tree(queries, references, screen):
         found, squares = walk(queries, references, k, screen, progress)

@@ -239,4 +239,4 @@ def _spare(queries: int, references: int) -> int:
     """How many neighbours beyond those asked for cost next to nothing."""
     if queries > references + 1:
         return 0
-    return 10 if queries <= 1000 else 2
+    return 10 if queries <= 1000 else 5 if queries <= 20_000 and references <= 20_000 else 2

@@ -123,3 +123,21 @@ def test_options_reach_an_object_a_class_or_a_function(sampler):
 def test_a_sampler_that_returns_other_columns_is_refused():
     with pytest.raises(Refusal, match="same columns"):
         run(Sampler(lambda x, y: (x[:, :1], y)))
+
+
+def test_a_two_class_sampler_that_holds_the_random_module_is_seeded_and_run_per_class():
+    class InTheStyleOfSmoteVariants:
+        def __init__(self):
+            self.random_state = np.random
+
+        def set_random_state(self, seed):
+            self.random_state = np.random.RandomState(seed)
+
+        def fit_resample(self, x, y):
+            assert set(y) == {0, 1}
+            new = x[y == 1] + self.random_state.normal(size=x[y == 1].shape)
+            return np.vstack([x, new]), np.append(y, y[y == 1])
+
+    (first, said), (again, _) = (run(InTheStyleOfSmoteVariants()) for _ in range(2))
+    assert (first.counts.tolist(), first.is_copy.any(), said) == ([200] * 3, False, "")
+    assert np.array_equal(first.numbers("x", slice(None)), again.numbers("x", slice(None)))

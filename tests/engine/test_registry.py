@@ -116,12 +116,12 @@ def test_a_clash_loses_only_the_clashing_method():
 def test_a_plugin_that_hangs_is_given_up_on(text, monkeypatch):
     release = threading.Event()
     monkeypatch.setattr(threading, "release_for_test", release, raising=False)
-    monkeypatch.setattr(registry_module, "LOAD_SECONDS", 0.5)
+    monkeypatch.setattr(registry_module, "STALL_SECONDS", 0.5)
     drop_in("hangs", text.format("__import__('threading').release_for_test.wait()"))
     drop_in("sound", PLUGIN.format('[method("sound")]'))
     registry = Registry.load()
     release.set()
-    assert "still loading" in report(registry, "hangs").error
+    assert "did not finish" in report(registry, "hangs").error
     assert report(registry, "sound").methods == ("sound",)
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
-from imbalance_gui.api import Refusal, threads
+from imbalance_gui.api import Refusal
 from imbalance_gui.api.messages import Cancelled
 from imbalance_gui.space import cache, interior, scan, search
 from imbalance_gui.space import space as space_module
@@ -136,13 +137,13 @@ def test_the_cache_forgets_the_oldest_search_when_full(monkeypatch):
     assert len(searched) == 3
 
 
-def test_answers_do_not_depend_on_threads(monkeypatch):
+def test_answers_do_not_depend_on_threads():
     features = KINDS["mixed"](np.random.default_rng(0))
     rows, shared = np.arange(SIZE), Space(features)
     with ThreadPoolExecutor(3) as pool:
         together = list(pool.map(lambda k: shared.neighbors(rows, k).rows[:, :3], (3, 12, 5)))
-    monkeypatch.setattr(threads._blas(), "cores", 1)
-    alone = Space(features).neighbors(rows, 3).rows
+    with threadpool_limits(1):
+        alone = Space(features).neighbors(rows, 3).rows
     assert all(np.array_equal(alone, found) for found in together)
 
 
