@@ -87,7 +87,7 @@ def search(
     for result in results:
         comparison = comparison.including(result)
     verdict = judge(final, comparison.scores, goal)
-    reason = f"The best settings found are {best.contender.settings} {verdict.reason}"
+    reason = f"{verdict.reason} Best settings found: {best.contender.settings}"
     return replace(comparison, tried=len(tried), verdict=replace(verdict, reason=reason))
 
 
@@ -107,13 +107,22 @@ def divided(study: Study) -> tuple[Study, Study]:
 def _settings(
     study: Study, recipe: Recipe, registry: Registry, tried: Sequence[Score]
 ) -> Iterator[Recipe]:
-    """The present settings and the common methods, then chance and changes to the best in turn."""
+    """The obvious settings first, then a mix of other methods and of changes to the best."""
     rng = np.random.default_rng(study.seed)
     present = study.whole[study.whole > 0]
     ratios = [ratio for ratio in _RATIOS if ratio > present.min() / present.max()] or [1.0]
     cleaners = [method.id for method in registry.methods if method.family is Family.CLEAN]
     plain = replace(recipe, clean=None, counts={}, parameters={})
-    opening = [recipe, *(replace(plain, method=m.id) for m in registry.methods if m.common)]
+    # The ratio moves the scores more than anything else, so a few are tried first.
+    opening = [
+        recipe,
+        *(replace(recipe, counts={}, ratio=ratio) for ratio in ratios[1::3]),
+        *(replace(plain, method=method.id) for method in registry.methods if method.common),
+    ]
+
+    def best() -> Recipe:
+        winner = max(tried, key=lambda score: score.merit, default=None)
+        return (winner and winner.contender.recipe) or plain
 
     def varied(start: Recipe) -> Recipe:
         method = registry.method(start.method)
@@ -134,11 +143,11 @@ def _settings(
     while repeats < _REPEATS_BEFORE_GIVING_UP:
         if opening:
             settings = opening.pop(0)
-        elif tried and rng.random() < 0.5:
-            settings = varied(max(tried, key=lambda score: score.merit).contender.recipe or plain)
+        elif rng.random() < 0.5:
+            settings = varied(best())
         else:
             method = registry.methods[rng.integers(len(registry.methods))]
-            settings = varied(replace(plain, method=method.id))
+            settings = varied(replace(plain, method=method.id, ratio=best().ratio))
         words = contender(settings, registry).settings
         repeats = repeats + 1 if words in seen else 0
         if not repeats:

@@ -82,6 +82,8 @@ def test_one_click_gives_a_verdict_scores_curves_and_plots_that_fit(app, tab):
     tab.results.views.buttons[2].click()
     app.settle()
     assert {each.id for each in tab.results.gallery.plots} == {"none", "smote", "random-under"}
+    tab.controls.more.click()
+    app.settle()
     assert app.window.size().toTuple() == (1280, 680)
 
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from imbalance_gui.api import counted
 from imbalance_gui.evaluation.choices import GOALS, MODELS
 
+from ..assets import icon
 from ..fields import Chooser
 from ..state import State
 from ..widgets import STRETCH, button, column, explain, holder, label, plain_tip, row
@@ -89,19 +90,17 @@ class Controls(QWidget):
         self._name_options()
 
     def _name_options(self) -> None:
-        arrow = "▸" if self.options.isHidden() else "▾"
+        self.more.setIcon(icon("right" if self.options.isHidden() else "down"))
         grouped = ", rows in groups" if self._state.recipe.group else ""
-        self.more.setText(f"{arrow} More choices: {counted(len(self.ticked), 'method')}{grouped}")
+        self.more.setText(f"More choices: {counted(len(self.ticked), 'method')}{grouped}")
         self.more.setAccessibleName("More choices")
 
     def _list_methods(self) -> None:
         known, ticked = set(self._listed), self.ticked
         self._listed = {}
         self.methods.clear()
-        metrics = self.fontMetrics()
-        size = QSize(
-            metrics.horizontalAdvance("Neighbourhood cleaning rule") + 34, metrics.height() + 4
-        )
+        line = self.fontMetrics().height()
+        size = QSize(11 * line, line + 4)
         self.methods.setFixedHeight(_LIST_LINES * size.height() + 4)
         for method in self._state.registry.methods:
             item = QListWidgetItem(" ".join(method.name.split()))

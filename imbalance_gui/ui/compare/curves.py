@@ -23,7 +23,7 @@ class _Square(pg.PlotWidget):
         super().__init__(axisItems=self._axes, enableMenu=False)
         self._title = title
         self.setAccessibleName(title)
-        self.setMinimumSize(160, 160)
+        self.setMinimumSize(120, 40)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMouseEnabled(False, False)
         self.hideButtons()

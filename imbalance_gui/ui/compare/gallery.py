@@ -19,7 +19,7 @@ from ..preview.scatter import ScatterPlot
 from ..state import State
 from ..widgets import STRETCH, ShortLabel, card, clear, column, label, scrolled
 
-_PLOT_WIDTH, _PLOT_HEIGHT = 205, 140
+_PLOT_WIDTH, _PLOT_HEIGHT = 205, 125
 
 
 class _Plot(ScatterPlot):

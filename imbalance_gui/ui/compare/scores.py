@@ -81,7 +81,6 @@ class ScoreTable(QTableWidget):
         self.verticalHeader().setMinimumSectionSize(1)
         header = self.horizontalHeader()
         header.setSectionsClickable(False)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setHighlightSections(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
@@ -98,7 +97,10 @@ class ScoreTable(QTableWidget):
             self.setColumnCount(1 + len(columns))
             self.setRowCount(len(self.scores))
             about = f"Finding {comparison.rare_classes}"
-            corner = _item(f" {about}", about)
+            short = self.fontMetrics().elidedText(
+                about, Qt.TextElideMode.ElideRight, _NAME_WIDTH - 8
+            )
+            corner = _item(f" {short}", about)
             corner.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
             self.setHorizontalHeaderItem(0, corner)
             for place, (key, heading) in enumerate(columns.items(), 1):
