@@ -1,5 +1,6 @@
 """Repair together the columns that orders and formulas tie to one another."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -18,7 +19,9 @@ from .sample import fingerprints
 _KEPT = np.array([1, 0.6, 0.3, 0.12, 0.04, 0])
 """The share of its distance from the parent that a value keeps after each failed attempt."""
 _ATTEMPTS = 10
-_SWEEPS = 2
+_SWEEPS = 8
+_MOST_MOVES = 400
+"""Hundreds of orders get fewer sweeps, which keeps an attempt quick."""
 
 
 class Cluster:
@@ -81,10 +84,9 @@ class Cluster:
         """Mend the rows once. Give the values, and the rows in which each column is at fault."""
         values = {**start, **{name: room.fit(start[name]) for name, room in rooms.items()}}
         self._work_out(values, anchors)
-        for _ in range(_SWEEPS):
-            if not sum(self._put_in_order(order, values, rooms) for order in self._orders):
-                break
-            self._work_out(values, anchors)
+        if self._orders:
+            sweeps = min(_SWEEPS, math.ceil(_MOST_MOVES / len(self._orders)))
+            self._sort_out(values, rooms, anchors, sweeps)
         checks = [(rule.columns, rule.broken(values)) for rule in self._relations]
         for name in self._formulas:
             room = rooms[name]
@@ -109,26 +111,47 @@ class Cluster:
             known = np.isfinite(result) & ~np.isnan(values[name])
             values[name] = np.where(known, result, values[name])
 
+    def _sort_out(
+        self,
+        values: dict[str, FloatArray],
+        rooms: Mapping[str, Room],
+        anchors: IntArray,
+        sweeps: int,
+    ) -> None:
+        """Mending one order can break the next, so the rows that moved are swept again."""
+        moved = np.zeros(len(anchors), dtype=bool)
+        for order in self._orders:
+            rows = np.flatnonzero(order.broken(values))
+            if len(rows):
+                self._put_in_order(order, values, rooms, rows)
+                moved[rows] = True
+        rows = np.flatnonzero(moved)
+        if not len(rows):
+            return
+        part = {name: column[rows] for name, column in values.items()}
+        self._work_out(part, anchors[rows])
+        if sweeps > 1:
+            narrowed = {name: room.take(rows) for name, room in rooms.items()}
+            self._sort_out(part, narrowed, anchors[rows], sweeps - 1)
+        for name in rooms:
+            values[name][rows] = part[name]
+
     def _put_in_order(
-        self, order: Order, values: dict[str, FloatArray], rooms: Mapping[str, Room]
-    ) -> int:
-        """Reflect each wrong gap, sharing the move between the columns. Give their count."""
-        rows = np.flatnonzero(order.broken(values))
-        if len(rows):
-            pair = {name: rooms[name].take(rows) for name in order.columns}
-            lower, upper = order.columns
-            gaps = values[upper][rows] - values[lower][rows]
-            margin = order.margin
-            change = reflected(gaps, order.least - margin, order.most + margin) - gaps
-            free = {
-                name: (room.low < room.high) * float(name not in self._formulas)
-                for name, room in pair.items()
-            }
-            # Rounding a half move can go either way, so the second column makes up the rest.
-            moved = values[lower][rows] - change * free[lower] / (1 + free[upper])
-            values[lower][rows] = pair[lower].fit(moved)
-            values[upper][rows] = pair[upper].fit(values[lower][rows] + gaps + change)
-        return len(rows)
+        self, order: Order, values: Numbers, rooms: Mapping[str, Room], rows: IntArray
+    ) -> None:
+        """Reflect each wrong gap, sharing the move between the columns that are free to move."""
+        pair = {name: rooms[name].take(rows) for name in order.columns}
+        free = {
+            name: (room.low < room.high) * float(name not in self._formulas)
+            for name, room in pair.items()
+        }
+        lower, upper = order.columns
+        gaps = values[upper][rows] - values[lower][rows]
+        wanted = reflected(gaps, order.least - order.margin, order.most + order.margin)
+        moved = values[lower][rows] - (wanted - gaps) * free[lower] / (1 + free[upper])
+        values[lower][rows] = pair[lower].fit(moved)
+        # Rounding half of a move can go either way, so the second column makes up the rest.
+        values[upper][rows] = pair[upper].fit(values[lower][rows] + wanted)
 
     @cached_property
     def _anchors(self) -> IntArray:

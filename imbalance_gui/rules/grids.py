@@ -163,9 +163,18 @@ def _coarsest(counts: IntArray, units: float) -> tuple[float, float]:
         if origin and origin % max(divisor, 1) and trials < 5:
             continue
         coarser = divisor > units and divisor % units == 0
-        if coarser and trials > 1 and trials * math.log(divisor / units) >= _EVIDENCE:
+        likely = coarser and trials > 1 and trials * math.log(divisor / units) >= _EVIDENCE
+        if likely and (origin % divisor or _is_borne_out(counts, divisor)):
             return float(divisor), float(origin % divisor)
     return units, 0.0
+
+
+def _is_borne_out(counts: IntArray, divisor: int) -> bool:
+    """False for an odd step such as 8, when all but a value or two are just rounder than it."""
+    digits = str(divisor).rstrip("0")
+    place = divisor // int(digits) * 10
+    telling = np.count_nonzero(counts % place)
+    return 100 % int(digits) == 0 or telling * math.log(int(digits)) >= _EVIDENCE / 2
 
 
 def _step_words(real: Features, name: str, size: float, decimals: int, start: float | None) -> str:

@@ -44,9 +44,8 @@ def find_orders(
         return
     lows, highs = np.array([sample.ranges[name] for name in names]).T
     dates = np.array([name in sample.real.dates for name in names])
-    possible = (
-        (highs[:, None] >= lows) & (dates[:, None] == dates) & ~np.eye(len(names), dtype=bool)
-    )
+    possible = dates[:, None] == dates
+    np.fill_diagonal(possible, False)
     for row in sample.matrix[:_FIRST_ROWS]:
         possible &= ~(row[:, None] > row)
     # Most pairs are too far in or out of order for chance to matter, so they are hardly tries.
@@ -54,6 +53,7 @@ def find_orders(
     evident = {(part, rule.target) for rule in formulas for part in _smaller_parts(sample, rule)}
     # A column has more columns under it than any of those has.
     height = possible.sum(axis=0)
+    possible &= highs[:, None] >= lows
     under = np.zeros_like(possible)
     for done, upper in enumerate(np.argsort(height, kind="stable")):
         progress(done / len(names))
@@ -109,7 +109,7 @@ def _confirmed(sample: Sample, steps: dict[str, float], lower: str, upper: str) 
     else:
         most, margin = math.inf, 0
         # One row's gap is an accident; a gap that many rows share, and none undercuts, is a rule.
-        if least and np.count_nonzero(gaps <= least + step / 2) >= 5:
+        if least > 1.5 * step and np.count_nonzero(gaps <= least + step / 2) >= 5:
             text = f"{quoted(lower)} is at least {number(float(f'{least:.9g}'))} less than "
         else:
             least = min(least, step)

@@ -26,7 +26,10 @@ def moment(seconds: float) -> str:
 
 def shown(real: Features, name: str, value: float) -> str:
     """A value of a column, with dates as dates."""
-    return moment(value) if name in real.dates else number(value)
+    if name not in real.dates:
+        return number(value)
+    is_time_of_day = 0 <= value < DAY and not (np.abs(real.numbers[name]) >= DAY).any()
+    return str(np.datetime64(round(value), "s"))[-8:] if is_time_of_day else moment(value)
 
 
 def span(real: Features, name: str, low: float, high: float) -> str:
@@ -35,7 +38,7 @@ def span(real: Features, name: str, low: float, high: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    """Give “3 days” or “90 minutes”, in the largest unit that it fills."""
-    whole = (size for size in TIME_UNITS if size <= DAY and seconds % size == 0)
-    size = next(whole, 1)
-    return f"{number(seconds / size)} {TIME_UNITS[size]}{'' if seconds == size else 's'}"
+    """Give “3 days” or “1.5 hours”."""
+    size = next((size for size in TIME_UNITS if size <= min(seconds, DAY)), 1)
+    amount = number(round(seconds / size, 2) if size > 1 else seconds)
+    return f"{amount} {TIME_UNITS[size]}{'' if amount == '1' else 's'}"

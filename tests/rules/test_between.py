@@ -66,6 +66,14 @@ def test_a_chain_is_listed_by_its_links_and_kept_whole(lab, rng, how):
     assert np.mean([new[name] for name in "abcde"]) == pytest.approx(values.mean(), abs=1)
 
 
+def test_a_long_chain_does_not_collapse_into_copies(lab, rng):
+    months = rng.exponential(size=(12, 300)).cumsum(axis=0).round(2)
+    new = lab({f"m{n}": values for n, values in enumerate(months)}).new("noise")
+    values = np.array([new[f"m{n}"] for n in range(12)])
+    assert np.diff(values, axis=0).min() >= 0
+    assert np.mean(values == months[:, new["parent"]]) < 0.05
+
+
 def test_order_holds_across_a_blank_link(lab, rng, how):
     a, b, c = np.sort(rng.uniform(0, 50, (3, 300)).round(1), axis=0)
     new = lab({"a": a, "b": np.where(rng.random(300) < 0.4, np.nan, b), "c": c}).new(how)

@@ -41,6 +41,11 @@ def test_a_coarse_step_in_the_sample_is_confirmed_on_all_rows(lab, rng):
     assert lab({"x": values}, steps={"x": 1}).texts("step") == ["“x” is a multiple of 50."]
 
 
+def test_one_finer_value_does_not_make_an_odd_step(lab, rng):
+    values = np.append(rng.integers(0, 9000, 200), 13.608)
+    assert lab({"x": values}).texts("step")[0].startswith("“x” has at most 3 decimals")
+
+
 def test_prices_keep_their_ending(lab, rng, how):
     new = lab({"price": (rng.integers(1, 400, 200) + 0.99).round(2)}).new(how)["price"]
     assert {f"{value:.6f}"[-6:] for value in new} == {"990000"}
