@@ -63,10 +63,14 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def process(command: Sequence[str | os.PathLike[str]], repeats: int = 1) -> tuple[float, float]:
+def process(
+    command: Sequence[str | os.PathLike[str]], repeats: int = 1, writes: Path | None = None
+) -> tuple[float, float]:
     """A whole process's seconds and peak megabytes, from its fastest run. Needs Linux."""
     runs = []
     for _ in range(repeats):
+        if writes:
+            writes.unlink(missing_ok=True)
         done = subprocess.run(
             [sys.executable, "-c", _MEASURE, *command], capture_output=True, text=True
         )

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from imbalance_gui.api import BoolArray, FloatArray, IntArray, Method
+from imbalance_gui.tables import arrow
 from imbalance_gui.tables.options import Role
 from imbalance_gui.tables.rows import Rows
 
@@ -61,10 +62,11 @@ class Result:
     def origin_names(self) -> tuple[str, ...]:
         """The origin columns' names, numbered where the table has such a column already."""
         taken = {column.name.casefold() for column in self.setup.table.columns}
-        names, number = ORIGIN_COLUMNS, 1
+        names: tuple[str, ...] = ORIGIN_COLUMNS
+        number = 1
         while taken.intersection(names):
             number += 1
-            names = tuple(f"{name}_{number}" for name in ORIGIN_COLUMNS)  # type: ignore[assignment]
+            names = tuple(f"{name}_{number}" for name in ORIGIN_COLUMNS)
         return names
 
     @cached_property
@@ -95,7 +97,7 @@ class Result:
             texts = {name: _spread_text(cells, is_made) for name, cells in self._made_texts(made)}
         if origin:
             kind, source, partner = self.origin_names
-            texts[kind] = pa.array(ORIGINS).take(is_new.astype(np.int8) + is_made)
+            texts[kind] = arrow.take(arrow.strings(ORIGINS), is_new.astype(np.intp) + is_made)
             numbers[source] = wanted + 1.0
             numbers[source][is_new] = setup.rows[outcome.source[positions]] + 1
             partners = outcome.partner[positions]
@@ -123,7 +125,7 @@ class Result:
         for name in outcome.features.categories:
             donors = outcome.donors(name, made)
             if (donors != parent).any():
-                yield name, setup.table.column(name).cells.take(setup.rows[donors])
+                yield name, arrow.take(setup.table.column(name).cells, setup.rows[donors])
 
 
 def _spread(values: FloatArray, where: BoolArray) -> FloatArray:
@@ -137,4 +139,4 @@ def _spread(values: FloatArray, where: BoolArray) -> FloatArray:
 def _spread_text(cells: pa.Array, where: BoolArray) -> pa.Array:
     if len(cells) == len(where):
         return cells
-    return cells.take(pa.array(np.cumsum(where) - 1, mask=~where))
+    return cells.take(arrow.from_numpy(np.cumsum(where) - 1, valid=where))

@@ -48,8 +48,8 @@ def change_sentence(result: Result) -> str:
 
 
 def _per_class(classes: Sequence[str], counts: IntArray) -> str:
-    labels = np.flatnonzero(counts)
-    if not len(labels):
+    labels = np.flatnonzero(counts).tolist()
+    if not labels:
         return "none"
     if len(labels) > 4:
         return f"{counts.sum():,} rows in {len(labels)} classes"

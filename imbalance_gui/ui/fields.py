@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -56,8 +56,8 @@ class NumberBox(QDoubleSpinBox):
             return f"{value:,.0f}"
         return f"{value:.{self.decimals()}f}".rstrip("0").rstrip(".")
 
-    def validate(self, text: str, position: int) -> object:
-        return super().validate(self._plain(text), position)[0], text, position  # type: ignore[index]
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return super().validate(self._plain(text), position)[0], text, position
 
     def valueFromText(self, text: str) -> float:
         return super().valueFromText(self._plain(text))

@@ -1,6 +1,7 @@
 """A grid of rows that computes only the cells on screen."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -22,38 +23,43 @@ _ROOT = QModelIndex()
 _LONGEST_SHOWN = 300
 
 
-class CellsModel(QAbstractTableModel):
-    """Text from `cells(block, column)`, which gives BLOCK rows at a time."""
+@dataclass(frozen=True)
+class Cells:
+    names: Sequence[str] = ()
+    rows: int = 0
+    block: Callable[[int, int], list[str]] = lambda block, column: []
+    """One column's text, BLOCK rows at a time."""
+    numeric: frozenset[str] = frozenset()
+    is_new: Callable[[int], bool] = lambda row: False
+    title: Callable[[int], str] = lambda row: f"{row + 1:,}"
 
-    def __init__(
-        self,
-        names: Sequence[str] = (),
-        rows: int = 0,
-        cells: Callable[[int, int], list[str]] = lambda block, column: [],
-        numeric: frozenset[str] = frozenset(),
-        is_new: Callable[[int], bool] = lambda row: False,
-        title: Callable[[int], str] = lambda row: f"{row + 1:,}",
-    ) -> None:
-        super().__init__()
-        self.names, self._rows, self._title = names, rows, title
-        self._numeric, self._is_new = numeric, is_new
-        self._cells = lru_cache(maxsize=512)(cells)
+
+class CellsModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.show_cells(Cells())
+
+    def show_cells(self, cells: Cells) -> None:
+        self.beginResetModel()
+        self.names, self._cells = cells.names, cells
+        self._block = lru_cache(maxsize=512)(cells.block)
+        self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self._rows
+        return 0 if parent.isValid() else self._cells.rows
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.names)
 
     def text(self, row: int, column: int) -> str:
-        return self._cells(row // BLOCK, column)[row % BLOCK] or ""
+        return self._block(row // BLOCK, column)[row % BLOCK] or ""
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == _DISPLAY:
             return self.text(index.row(), index.column())[:_LONGEST_SHOWN]
-        if role == _ALIGNMENT and self.names[index.column()] in self._numeric:
+        if role == _ALIGNMENT and self.names[index.column()] in self._cells.numeric:
             return _RIGHT
-        if role == _BACKGROUND and self._is_new(index.row()):
+        if role == _BACKGROUND and self._cells.is_new(index.row()):
             return QColor(theme().colors.alert)
         return None
 
@@ -62,10 +68,10 @@ class CellsModel(QAbstractTableModel):
     ) -> Any:
         if orientation == Qt.Orientation.Vertical:
             if role == _DISPLAY:
-                return self._title(section)
+                return self._cells.title(section)
         elif role == _DISPLAY:
             return " ".join(self.names[section].split())
-        elif role == _ALIGNMENT and self.names[section] in self._numeric:
+        elif role == _ALIGNMENT and self.names[section] in self._cells.numeric:
             return _RIGHT
         elif role == Qt.ItemDataRole.ToolTipRole:
             return plain_tip(self.names[section])
@@ -90,7 +96,8 @@ class RowsView(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         explain(self, name)
-        self.cells = CellsModel()
+        self.cells = CellsModel(self)
+        self.setModel(self.cells)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
@@ -108,13 +115,13 @@ class RowsView(QTableView):
     ) -> None:
         """Some of a result's rows, each headed by its title and where it came from."""
         if result is None or rows is None:
-            self._show(CellsModel())
+            self._show(Cells())
             return
         table, names = result.setup.table, result.names
         contents = lru_cache(maxsize=8)(
             lambda block: result.rows(rows[block * BLOCK :][:BLOCK], result.recipe.origin)
         )
-        model = CellsModel(
+        cells = Cells(
             names,
             len(rows),
             lambda block, column: contents(block).cells(table, names[column]).to_pylist(),
@@ -122,17 +129,17 @@ class RowsView(QTableView):
             lambda row: bool(rows[row] >= table.rows),
             lambda row: (titles[row] if titles else "") + row_title(result, int(rows[row])),
         )
-        self._show(model)
+        self._show(cells)
 
     def show_table(self, table: Table) -> None:
         columns = table.columns
-        model = CellsModel(
+        cells = Cells(
             [column.name for column in columns],
             min(table.rows, BLOCK),
             lambda _, column: columns[column].cells[:BLOCK].to_pylist(),
             frozenset(column.name for column in columns if column.role is Role.NUMBER),
         )
-        self._show(model)
+        self._show(cells)
 
     def fit_height(self) -> None:
         bar = self.horizontalScrollBar().sizeHint().height()
@@ -146,16 +153,12 @@ class RowsView(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def _show(self, model: CellsModel) -> None:
-        same_columns = model.names == self.cells.names
+    def _show(self, cells: Cells) -> None:
+        same_columns = cells.names == self.cells.names
         bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
         widths = [self.columnWidth(column) for column in range(len(self.cells.names))]
-        old_selection = self.selectionModel()
-        self.setModel(model)
-        self.cells = model
-        if old_selection:
-            old_selection.deleteLater()
-        for column in range(len(model.names)):
+        self.cells.show_cells(cells)
+        for column in range(len(cells.names)):
             self.setColumnWidth(column, widths[column] if same_columns else self._width(column))
         self.updateGeometries()
         for bar, value in bars.items():

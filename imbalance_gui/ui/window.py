@@ -35,7 +35,10 @@ class MainWindow(QMainWindow):
     """What can be done has changed."""
 
     def __init__(self) -> None:
-        super().__init__(windowTitle=TITLE, windowIcon=icon("app"), acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle(TITLE)
+        self.setWindowIcon(icon("app"))
+        self.setAcceptDrops(True)
         self.session: Session | None = None
         self._waiting: Path | str | None = None
         try:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
@@ -39,11 +40,11 @@ _ENCODINGS = {
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", ":": "Colon"}
 _HEADER_ROWS = {0: "No header", **{number: f"Row {number}" for number in range(1, 101)}}
 # The option, its label, its help and its choices.
-_OPTIONS: tuple[tuple[str, str, str, dict[object, str]], ...] = (
+_OPTIONS: tuple[tuple[str, str, str, dict[Any, str]], ...] = (
     ("sheet", "Sheet", "The workbook's sheet that holds the data.", {}),
-    ("encoding", "Encoding", "Change this if letters look garbled.", {**_ENCODINGS}),
-    ("separator", "Separator", "What stands between the cells of a row.", {**_SEPARATORS}),
-    ("header_row", "Column names", "The row that names the columns.", {**_HEADER_ROWS}),
+    ("encoding", "Encoding", "Change this if letters look garbled.", _ENCODINGS),
+    ("separator", "Separator", "What stands between the cells of a row.", _SEPARATORS),
+    ("header_row", "Column names", "The row that names the columns.", _HEADER_ROWS),
     ("decimal", "Decimal mark", "How one and a half is written.", {".": "1.5", ",": "1,5"}),
     ("day_first", "Dates", "How to read 01/02/2024.", {True: "Day first", False: "Month first"}),
 )
@@ -91,8 +92,8 @@ class ReadingDialog(QDialog):
         stop_jobs(self)
         super().done(result)
 
-    def _change(self, option: str, value: object) -> None:
-        self.options = replace(self.options, **{option: value})  # type: ignore[arg-type]
+    def _change(self, option: str, value: Any) -> None:
+        self.options = replace(self.options, **{option: value})
         self._read()
 
     def _read(self) -> None:

@@ -86,7 +86,7 @@ def _stamp(
     fields[:] = [0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, opacity]
     # Whole pixels keep the markers sharp and the copying quick.
     fields[:, 0], fields[:, 1] = np.rint(x * ratio) / ratio, np.rint(y * ratio) / ratio
-    painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
 
 
 def _diameter(layer: Layer) -> float:
