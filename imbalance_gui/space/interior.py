@@ -13,10 +13,10 @@ _QUERIES_AT_ONCE = 2048
 _WORTH_TRYING = 2e7
 
 
-def worth_proving(cloud: Cloud, queries: int, friends: int, strangers: int) -> bool:
+def worth_proving(cloud: Cloud, queries: int, friends: int, strangers: int, k: int) -> bool:
     """Whether `interior` and a search from the rows it leaves should beat a search from all."""
-    proving = 2 * query_costs(cloud, strangers)[0]
-    if queries * friends < _WORTH_TRYING or proving > min(query_costs(cloud, friends)):
+    proving = 2 * query_costs(cloud, strangers, 1)[0]
+    if queries * friends < _WORTH_TRYING or proving > min(query_costs(cloud, friends, k)):
         return False
     return not cloud.repeats or 2 * int(np.count_nonzero(cloud.repeats.earlier)) < len(cloud)
 

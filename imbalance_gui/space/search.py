@@ -33,7 +33,7 @@ def search(queries: Cloud, references: Cloud, k: int, progress: Progress, sign: 
             references = references.take(kept)
     progress(0)
     screen = Screen(queries, references)
-    if sign > 0 and _suits_a_tree(queries, references, screen):
+    if sign > 0 and _suits_a_tree(queries, references, k, screen):
         found, squares = walk(queries, references, k, screen, progress)
     else:
         found, squares = scan(queries, references, k, screen, progress, sign)
@@ -42,15 +42,16 @@ def search(queries: Cloud, references: Cloud, k: int, progress: Progress, sign: 
     return (found, squares) if spread is None else (found[spread], squares[spread])
 
 
-def query_costs(columns: Cloud, references: int) -> tuple[float, float]:
+def query_costs(columns: Cloud, references: int, k: int) -> tuple[float, float]:
     """Roughly the nanoseconds that one query takes by scanning, and with a tree."""
     numeric = columns.numbers.shape[1]
     dimensions = min(40, numeric + float(np.log2(columns.sizes).sum()) / 2)
-    scanning = 4000 + references * (0.6 + 0.05 * (numeric + int(columns.sizes.sum())))
-    return scanning, 700 * 1.7**dimensions * (references / 1e4) ** (0.05 * dimensions)
+    scanning = 5000 + references * (0.9 + 0.05 * (numeric + int(columns.sizes.sum())))
+    walking = 230 * k**0.45 * 1.7**dimensions * (references / 1e4) ** (0.05 * dimensions)
+    return scanning, walking
 
 
-def _suits_a_tree(queries: Cloud, references: Cloud, screen: Screen) -> bool:
-    scanning, walking = query_costs(references, len(references))
+def _suits_a_tree(queries: Cloud, references: Cloud, k: int, screen: Screen) -> bool:
+    scanning, walking = query_costs(references, len(references), k)
     setup = 400 * len(references) + (1e6 if "scipy.spatial" in sys.modules else 5e8)
     return not screen.unseen and screen.width > 0 and len(queries) * (scanning - walking) > setup

@@ -173,7 +173,7 @@ class Space:
         friends, strangers = pool[own], pool[~own]
         if not len(strangers):
             doubtful[asked] = False
-        elif worth_proving(self._whole, int(asked.sum()), len(friends), len(strangers)):
+        elif worth_proving(self._whole, int(asked.sum()), len(friends), len(strangers), k):
             progress = search_progress(int(asked.sum()) * len(strangers))
             doubtful[asked] = ~interior(self._whole, rows[asked], friends, strangers, k, progress)
         found = self.neighbors(rows[doubtful], k, among).rows

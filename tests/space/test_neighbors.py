@@ -63,7 +63,9 @@ def features(request):
 
 @pytest.mark.parametrize("route", ["scan", "tree"])
 def test_neighbors_are_exact_and_ties_go_to_the_earlier_row(features, route, monkeypatch):
-    monkeypatch.setattr(search, "_suits_a_tree", lambda q, r, s: route == "tree" and not s.unseen)
+    monkeypatch.setattr(
+        search, "_suits_a_tree", lambda q, r, k, s: route == "tree" and not s.unseen
+    )
     monkeypatch.setattr(search, "_WORTH_FOLDING", 1e5)
     monkeypatch.setattr(scan, "_FIRST_LOOK", 64)
     monkeypatch.setattr(scan, "_MOST_CANDIDATES", 5000)
