@@ -123,7 +123,7 @@ def _large(bench: Bench, rows: int, scratch: Path) -> Iterator[Row]:
     ):
         yield _ms(f"{name}, {rows:,} rows", bench.timed(act))
     space.tabs.setCurrentWidget(space.compare)
-    yield _ms(f"Comparison, {rows:,} rows", bench.timed(space.compare.start_button.click))
+    yield _ms(f"Comparison, {rows:,} rows", bench.timed(space.compare.controls.compare.click))
     yield _ms("The longest freeze in all of that", bench.freeze, "100")
     slowest = max(map(bench.cancelling, ("enn", "cluster-centroids", "svm-smote", "ipf")))
     yield _ms("Cancel, slowest of four slow methods", slowest, "1,000")

@@ -65,7 +65,7 @@ def main(folder: Path) -> None:
     run(*pip, "install", f"git+{ROOT.as_uri()}")
     plugin = shutil.copytree(ROOT / "docs" / "example-plugin", folder / "example-plugin")
     run(*pip, "install", plugin)
-    use(venv, folder, "EXAMPLE")
+    use(venv, folder, "midpoints")
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ def prepared_python(extra: str = "") -> Path:
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     if not (stamp.exists() and stamp.read_text() == wanted):
         print("Setting up. The first time takes a few minutes.", file=sys.stderr)
-        _install_system_libraries()
+        install_system_libraries()
         if not program(VENV, "pip").exists():
             run(sys.executable, "-m", "venv", VENV)
         run(
@@ -46,7 +46,7 @@ def prepared_python(extra: str = "") -> Path:
     return python
 
 
-def _install_system_libraries() -> None:
+def install_system_libraries() -> None:
     if not (shutil.which("apt-get") and shutil.which("dpkg-query")):
         return
     wanted = list(DEBIAN_PACKAGES)
