@@ -85,7 +85,8 @@ def _awkward(options: Options) -> Iterator[Row]:
     borderline = partial(_against, method="borderline-smote-1", values={}, target="")
     wide = numeric_table(options.rows(20_000), 1001, 0.2)
     yield borderline(wide, peer=over_sampling.BorderlineSMOTE(), kind="wide")
-    many = numeric_table(options.rows(50_000), 21, 0.05)
+    # The counterpart fails on a class of fewer than six rows.
+    many = numeric_table(max(5000, options.rows(50_000)), 21, 0.05)
     many["Class"] = (100 * rng.random(len(many)) ** 2).astype(int)
     yield borderline(many, peer=over_sampling.BorderlineSMOTE(), kind="100 classes")
     repeated = numeric_table(500, 21, 0.05).sample(
@@ -133,6 +134,8 @@ def _against(
 ) -> Row:
     features = _features(table)
     columns = table.drop(columns="Class")
+    if hasattr(peer, "random_state"):
+        peer.random_state = 0
     points = columns if features.categories else np.ascontiguousarray(columns)
     with warnings.catch_warnings(action="ignore"):
         ours = _fairly_timed(lambda: _balance(features, method, values, clean))
