@@ -1,7 +1,7 @@
 """How the new values of each class and column differ from the real ones."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -65,12 +65,7 @@ def rows_per_class(features: Features, classes: int) -> int:
 
 def new_features(outcome: Outcome, positions: IntArray) -> Features:
     real = outcome.features
-    return replace(
-        real,
-        labels=outcome.labels[positions],
-        numbers=outcome.numbers(real.numbers, positions),
-        categories={name: outcome.codes(name, positions) for name in real.categories},
-    )
+    return outcome.new_features(positions, {*real.numbers, *real.categories})
 
 
 def contrasts(outcome: Outcome) -> Iterator[Contrast]:
