@@ -173,7 +173,7 @@ def _is_borne_out(counts: IntArray, divisor: int) -> bool:
     """False for an odd step such as 8, when all but a value or two are just rounder than it."""
     digits = str(divisor).rstrip("0")
     place = divisor // int(digits) * 10
-    telling = np.count_nonzero(counts % place)
+    telling = int(np.count_nonzero(counts % place))
     return 100 % int(digits) == 0 or telling * math.log(int(digits)) >= _EVIDENCE / 2
 
 
