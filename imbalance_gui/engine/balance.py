@@ -5,7 +5,6 @@ import numpy as np
 from imbalance_gui.api import Family, IntArray, Method, Refusal, counted, listed, quoted
 from imbalance_gui.api.messages import Notice, Progress, no_progress
 from imbalance_gui.rules import Rulebook
-from imbalance_gui.tables.limits import MAX_RESULT_ROWS
 
 from .outcome import Outcome
 from .problem import Problem
@@ -40,16 +39,7 @@ def recipe_targets(
 ) -> tuple[IntArray, list[Notice]]:
     """The rows that each class is to have after the method."""
     space = problem.space
-    targets, notices = class_targets(
-        space.counts, space.classes, method.family, recipe.ratio, recipe.counts
-    )
-    total = sum(targets.tolist())
-    if total > MAX_RESULT_ROWS:
-        raise Refusal(
-            f"The result would have {total:,} rows, and the limit is {MAX_RESULT_ROWS:,}. "
-            "Lower the balance or the counts, or choose a method that removes rows."
-        )
-    return targets, notices
+    return class_targets(space.counts, space.classes, method.family, recipe.ratio, recipe.counts)
 
 
 def balance(

@@ -87,6 +87,7 @@ class Outcome:
         real = self.features
         return replace(
             real,
+            carried={},
             labels=self.labels[positions],
             numbers=self.numbers((name for name in real.numbers if name in names), positions),
             categories={

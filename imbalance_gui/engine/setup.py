@@ -146,12 +146,15 @@ def _features(
     labels: IntArray,
     progress: Progress,
 ) -> Features:
-    numbers, steps, categories, levels = {}, {}, {}, {}
+    numbers, steps, categories, carried, levels = {}, {}, {}, {}, {}
     for done, column in enumerate(table.columns):
         progress(done / len(table.columns))
         name, role = column.name, roles.get(column.name)
         if role is Role.CATEGORY:
             categories[name], levels[name] = column.categories
+        elif role is Role.CARRIED:
+            if column.has_at_most(min(MAX_CATEGORIES, table.rows // 2)) and column.distinct > 1:
+                carried[name], levels[name] = column.categories
         elif role in (Role.NUMBER, Role.DATE) and column.numbers is not None:
             numbers[name], steps[name] = column.numbers, column.step
     return Features(
@@ -160,6 +163,7 @@ def _features(
         numbers=numbers,
         steps=steps,
         categories=categories,
+        carried=carried,
         levels=levels,
         dates=frozenset(_named(roles, Role.DATE)),
     )

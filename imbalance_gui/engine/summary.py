@@ -82,9 +82,7 @@ def _about_the_rows(result: Result) -> Iterator[Notice]:
         kept = counted(len(result.kept_rows), "real row")
         yield Notice(f"The {kept} that stay are unchanged.", Level.GOOD)
     if result.methods[0].family is Family.CLEAN:
-        yield Notice(
-            f"{result.methods[0].name} removes doubtful rows. It does not even out the classes."
-        )
+        yield Notice(f"{result.methods[0].name} only cleans. It does not even out the classes.")
     if outcome.is_copy.all():
         return
     if identifiers := setup.named(Role.IDENTIFIER):

@@ -5,6 +5,7 @@ import numpy as np
 from imbalance_gui.api.messages import Progress, no_progress
 from imbalance_gui.tables.features import Features
 
+from .carried import with_carried
 from .columns import find_column_rules
 from .formula_search import find_formulas
 from .grids import Step
@@ -34,7 +35,7 @@ def find_rules(features: Features, progress: Progress = no_progress) -> tuple[Ru
 
     # Overflow and division by 0 give values that are not finite, which no rule accepts.
     with np.errstate(all="ignore"):
-        sample = Sample(features)
+        sample = Sample(with_carried(features))
         within: list[Rule] = []
         for done, name in enumerate(features.numbers):
             stage(0)(done / len(features.numbers))

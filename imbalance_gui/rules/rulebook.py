@@ -8,6 +8,7 @@ import numpy as np
 from imbalance_gui.api import BoolArray, FloatArray
 from imbalance_gui.tables.features import Features
 
+from .carried import carrying, with_carried
 from .cluster import Cluster
 from .columns import Range
 from .domain import Domain, donors_for
@@ -28,7 +29,7 @@ class Rulebook:
         off: frozenset[str] = frozenset(),
         ranges: Mapping[str, tuple[float, float]] = {},
     ) -> None:
-        self._real = features
+        self._real = features = with_carried(features)
         self.rules = tuple(rule for rule in rules if rule.key not in off)
         own: dict[str, list[Rule]] = {name: [] for name in features.numbers}
         for rule in self.rules:
@@ -56,6 +57,7 @@ class Rulebook:
     def apply(self, numbers: Numbers, parents: Parents) -> dict[str, FloatArray]:
         """Make new rows obey the rules. No row's result depends on the other rows in the call."""
         done: dict[str, FloatArray] = {}
+        parents = carrying(parents, self._real)
         with np.errstate(all="ignore"):
             start = {name: self._start(name, values, parents) for name, values in numbers.items()}
             for name, values in start.items():
@@ -67,6 +69,7 @@ class Rulebook:
 
     def broken(self, numbers: Numbers, parents: Parents) -> dict[Rule, int]:
         """The rules that some of these rows break, with how many. It needs every number column."""
+        parents = carrying(parents, self._real)
         with np.errstate(all="ignore"):
             counts = {rule: self._breaking(rule, numbers, parents).sum() for rule in self.rules}
         return {rule: int(count) for rule, count in counts.items() if count}

@@ -116,6 +116,7 @@ class Draft:
             self._fill(name, every, column[kept:])
         return replace(
             real,
+            carried={},
             labels=np.concatenate([real.labels[self.keep], self.labels]),
             numbers=numbers,
             categories={

@@ -17,6 +17,8 @@ class Features:
     """Number and date columns in their own units, NaN where blank. Dates are seconds from 1970."""
     categories: Mapping[str, IntArray] = field(default_factory=dict)
     """Positions in `levels`, −1 where blank."""
+    carried: Mapping[str, IntArray] = field(default_factory=dict)
+    """Likewise, for carried columns whose values repeat. Only the rules look at them."""
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     dates: frozenset[str] = frozenset()
     steps: Mapping[str, float] = field(default_factory=dict)
@@ -31,4 +33,5 @@ class Features:
             labels=self.labels[rows],
             numbers={name: values[rows] for name, values in self.numbers.items()},
             categories={name: codes[rows] for name, codes in self.categories.items()},
+            carried={name: codes[rows] for name, codes in self.carried.items()},
         )

@@ -135,3 +135,15 @@ def test_new_dates_in_a_workbook_are_whole_days_in_range(cases, tmp_path):
     assert len(rows) > len(real)
     assert rows.between(real.min(), real.max()).all()
     assert (rows == rows.dt.normalize()).all()
+
+
+@pytest.mark.parametrize("options", [["--method", "rose"], ["--set", "categories=vote"]])
+def test_a_name_with_too_many_values_for_a_category_still_fixes_its_price(tmp_path, rng, options):
+    prices, item = rng.uniform(1, 99, 150).round(2), rng.integers(0, 150, 900)
+    columns = {"name": [f"item {n}" for n in item], "price": prices[item]}
+    columns |= {"shop": rng.choice(["a", "b"], 900), "load": rng.normal(size=900).round(2)}
+    columns["status"] = np.where(np.arange(900) % 9, "ok", "fault")
+    source, out = tmp_path / "items.csv", tmp_path / "out.csv"
+    pd.DataFrame(columns).to_csv(source, index=False)
+    assert main(["balance", str(source), "-o", str(out), "--target", "status", *options]) == 0
+    assert (pd.read_csv(out).groupby("name").price.nunique() == 1).all()
