@@ -1,5 +1,6 @@
 """Worker processes that run trials, and that can be killed in the middle of one."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -120,6 +121,7 @@ class _Lane:
 
 def _context() -> Any:
     # loky starts a worker with `python -m`, which a bundled application does not understand.
+    # Its entry point must call multiprocessing.freeze_support() for this to work.
     return multiprocessing.get_context("spawn") if getattr(sys, "frozen", False) else None
 
 
@@ -149,7 +151,11 @@ def _registry() -> Registry:
 def _load() -> None:
     from threadpoolctl import threadpool_limits
 
+    # Importing leaves no garbage, and looking for some would delay the first result.
+    gc.disable()
     import_module("sklearn.linear_model")
+    gc.freeze()
+    gc.enable()
     threadpool_limits(1)
 
 

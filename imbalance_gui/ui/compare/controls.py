@@ -105,7 +105,7 @@ class Controls(QWidget):
         for method in self._state.registry.methods:
             item = QListWidgetItem(" ".join(method.name.split()))
             item.setSizeHint(size)
-            item.setToolTip(plain_tip(method.summary))
+            item.setToolTip(plain_tip(f"{method.name}. {method.summary}"))
             wanted = method.id in ticked if method.id in known else method.common
             item.setCheckState(Qt.CheckState.Checked if wanted else Qt.CheckState.Unchecked)
             self.methods.addItem(item)

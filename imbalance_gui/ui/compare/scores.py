@@ -138,13 +138,20 @@ class ScoreTable(QTableWidget):
         name, *figures = self._widths
         room = self.width() - 2 * self.frameWidth() - sum(figures)
         spare = max(0, room - name) // len(self._widths)
-        self.setColumnWidth(0, max(_NAME_WIDTH, room - spare * len(figures)))
+        fits = room >= _NAME_WIDTH
+        modes, bars = QHeaderView.ResizeMode, Qt.ScrollBarPolicy
+        self.setHorizontalScrollBarPolicy(
+            bars.ScrollBarAlwaysOff if fits else bars.ScrollBarAlwaysOn
+        )
+        self.horizontalHeader().setSectionResizeMode(0, modes.Stretch if fits else modes.Fixed)
+        if not fits:
+            self.setColumnWidth(0, _NAME_WIDTH)
         for place, width in enumerate(figures, 1):
             self.setColumnWidth(place, width + spare)
         line = self.fontMetrics().height() + QFontMetrics(_small(self.font())).ascent()
         self.verticalHeader().setDefaultSectionSize(line)
         edges = self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
-        if room < _NAME_WIDTH:
+        if not fits:
             edges += self.horizontalScrollBar().sizeHint().height()
         self.setFixedHeight(edges + line * self.rowCount())
 
