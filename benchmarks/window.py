@@ -39,6 +39,7 @@ class Bench:
         self.state, self.workspace = self.window.session.state, self.window.session.workspace
         self.commands = self.window.session.commands
         self._runners = self.window.findChildren(Runner)
+        self.until(self.idle)
 
     def until(self, condition: Callable[[], bool]) -> None:
         """Run the event loop, and note the longest time for which it stood still."""

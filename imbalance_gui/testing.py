@@ -7,11 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from imbalance_gui.api import Context, Dataset, Family, Method, Plan, Refusal
-from imbalance_gui.api.messages import Cancelled, Progress, no_progress
+from imbalance_gui.api import Context, Dataset, Family, Method, Plan
 from imbalance_gui.api.parameters import Kind
 from imbalance_gui.engine.run import run_method
 from imbalance_gui.engine.targets import class_targets
+from imbalance_gui.messages import Cancelled, Progress, Refusal, no_progress
 from imbalance_gui.space.draft import Draft
 from imbalance_gui.space.space import Space
 from imbalance_gui.tables.features import Features

@@ -1,10 +1,11 @@
 """All that a plugin imports."""
 
+from imbalance_gui.messages import Progress, Refusal, counted, listed, portion, quoted
+
 from .adapter import sampler_method
 from .arrays import BoolArray, FloatArray, IntArray
 from .context import Context
 from .dataset import Dataset, Neighbors
-from .messages import Progress, Refusal, counted, listed, portion, quoted
 from .method import Family, Method, NoOptions, hookimpl
 from .parameters import choice, flag, integer, number
 from .plan import Blends, Copies, Jitters, NewRows, Plan, Points, Tag

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from imbalance_gui.messages import Refusal, counted, quoted
+
 from .arrays import FloatArray, IntArray
 from .context import Context
 from .dataset import Dataset
-from .messages import Refusal, counted, quoted
 from .method import Family, Method, NoOptions
 from .plan import NewRows, Plan, Tag
 from .resizing import cleaned, enlarged, reduced

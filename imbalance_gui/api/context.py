@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from imbalance_gui.messages import Progress
+
 from .arrays import IntArray
-from .messages import Progress
 
 
 @dataclass(frozen=True, kw_only=True)

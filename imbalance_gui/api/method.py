@@ -8,9 +8,10 @@ from typing import Any
 
 import pluggy
 
+from imbalance_gui.messages import Refusal, quoted
+
 from .context import Context
 from .dataset import Dataset
-from .messages import Refusal, quoted
 from .parameters import Parameter, parameters_of
 from .plan import Plan
 

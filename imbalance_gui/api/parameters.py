@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any
 
-from .messages import Refusal, quoted
+from imbalance_gui.messages import Refusal, quoted
 
 Value = int | float | str | bool
 

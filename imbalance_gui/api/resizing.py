@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from imbalance_gui.messages import counted, quoted
+
 from .arrays import BoolArray, IntArray
 from .context import Context
 from .dataset import Dataset
-from .messages import counted, quoted
 from .plan import Copies, NewRows, Plan, Tag
 
 _FEW_ROWS = 10

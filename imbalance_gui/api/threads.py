@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-from .messages import Progress
+from imbalance_gui.messages import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

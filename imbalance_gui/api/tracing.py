@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from imbalance_gui.messages import Progress
+
 from .arrays import BoolArray, FloatArray, IntArray
 from .dataset import Dataset
-from .messages import Progress
 from .plan import Blends, Copies, NewRows, Points
 from .threads import in_parallel
 

@@ -1,5 +1,6 @@
 """The command line. Each command is imported only when it runs, so that all start quickly."""
 
+import gc
 import signal
 import sys
 import threading
@@ -7,14 +8,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
-from imbalance_gui.api import Refusal
 from imbalance_gui.faults import log_fault
+from imbalance_gui.messages import Refusal
 
 from .arguments import parse_arguments
 from .terminal import say, speak_unicode
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Importing makes many objects and no garbage, and looking for it slows every start.
+    gc.set_threshold(100_000)
     speak_unicode()
     options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
     try:

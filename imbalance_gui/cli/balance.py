@@ -4,13 +4,14 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from imbalance_gui.api import Family, listed, quoted
+from imbalance_gui.api import Family
 from imbalance_gui.engine.balance import chosen_methods, recipe_targets
 from imbalance_gui.engine.export import destinations, export, recipe_writer
 from imbalance_gui.engine.registry import Registry
 from imbalance_gui.engine.saving import Writer, check_destinations
 from imbalance_gui.engine.summary import change_sentence, result_notices
 from imbalance_gui.engine.workbench import Workbench
+from imbalance_gui.messages import listed, quoted
 from imbalance_gui.tables.writing import check_writable
 
 from .settings import given, method_recipe

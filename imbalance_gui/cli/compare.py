@@ -3,7 +3,6 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from imbalance_gui.api import Refusal
 from imbalance_gui.engine.balance import chosen_methods, recipe_targets
 from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.registry import Registry
@@ -17,6 +16,7 @@ from imbalance_gui.evaluation.search import MOST_SECONDS, search
 from imbalance_gui.evaluation.sheet import COUNTS, cell, headings, optimistic_sentences
 from imbalance_gui.evaluation.study import prepare
 from imbalance_gui.evaluation.workers import Workers
+from imbalance_gui.messages import Refusal
 
 from .settings import method_recipe
 from .terminal import print_columns, print_json, say, say_notices, steps

@@ -4,11 +4,10 @@ from argparse import Namespace
 
 import numpy as np
 
-from imbalance_gui.api import counted
-from imbalance_gui.api.messages import Level, Notice
 from imbalance_gui.engine.setup import column_roles
 from imbalance_gui.engine.summary import guessing_sentence, percent
 from imbalance_gui.engine.workbench import Workbench
+from imbalance_gui.messages import Level, Notice, counted
 from imbalance_gui.tables.guess import guess_class_column
 from imbalance_gui.tables.options import Role
 

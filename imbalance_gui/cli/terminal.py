@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterable
 
-from imbalance_gui.api.messages import Level, Notice, Progress
+from imbalance_gui.messages import Level, Notice, Progress
 
 _PREFIXES = {Level.WARNING: "Warning", Level.INFO: "Note", Level.GOOD: "OK"}
 _CLEAR_LINE = "\r\x1b[K"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from imbalance_gui.api import Family, IntArray, Method, Refusal, counted, listed, quoted
-from imbalance_gui.api.messages import Notice, Progress, no_progress
+from imbalance_gui.api import Family, IntArray, Method
+from imbalance_gui.messages import Notice, Progress, Refusal, counted, listed, no_progress, quoted
 from imbalance_gui.rules import Rulebook
 
 from .outcome import Outcome

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from imbalance_gui.api import FloatArray, IntArray, counted, listed, quoted
-from imbalance_gui.api.messages import Fix, Level, Notice
+from imbalance_gui.api import FloatArray, IntArray
+from imbalance_gui.messages import Fix, Level, Notice, counted, listed, quoted
 from imbalance_gui.rules import Parents, fingerprints
 from imbalance_gui.tables.features import Features
 from imbalance_gui.tables.options import Role

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from imbalance_gui.api import IntArray, counted, quoted
-from imbalance_gui.api.messages import Notice
+from imbalance_gui.api import IntArray
+from imbalance_gui.messages import Notice, counted, quoted
 from imbalance_gui.tables.writing import check_writable, write_table
 
 from .recipe import Recipe

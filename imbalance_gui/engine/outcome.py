@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from imbalance_gui.api import FloatArray, IntArray
-from imbalance_gui.api.messages import Notice, Progress, no_progress
+from imbalance_gui.messages import Notice, Progress, no_progress
 from imbalance_gui.rules import Parents, Rulebook
 from imbalance_gui.space.draft import Draft
 from imbalance_gui.tables.features import Features

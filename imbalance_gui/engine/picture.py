@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from imbalance_gui.api import FloatArray, IntArray
-from imbalance_gui.api.messages import Progress, no_progress
+from imbalance_gui.messages import Progress, no_progress
 from imbalance_gui.space.projection import Axis, Projection
 from imbalance_gui.space.space import Space
 

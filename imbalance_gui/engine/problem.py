@@ -1,6 +1,6 @@
 """The real rows that a method learns from, with what is worth computing only once for them."""
 
-from imbalance_gui.api.messages import Progress, no_progress
+from imbalance_gui.messages import Progress, no_progress
 from imbalance_gui.rules import Rule, find_rules
 from imbalance_gui.space.space import Space
 from imbalance_gui.tables.features import Features

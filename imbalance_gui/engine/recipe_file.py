@@ -9,7 +9,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from imbalance_gui.api import Refusal, quoted
+from imbalance_gui.messages import Refusal, quoted
 
 from .recipe import Recipe
 

@@ -17,10 +17,10 @@ from typing import Self
 
 import pluggy
 
-from imbalance_gui.api import Family, Method, Refusal, listed, quoted
+from imbalance_gui.api import Family, Method
 from imbalance_gui.api import method as hooks
-from imbalance_gui.api.messages import Level, Notice
 from imbalance_gui.home import home_folder
+from imbalance_gui.messages import Level, Notice, Refusal, listed, quoted
 
 BUILT_IN = "built in"
 STALL_SECONDS = 5.0

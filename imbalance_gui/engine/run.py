@@ -4,17 +4,16 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from imbalance_gui.api import (
-    Context,
-    Family,
-    IntArray,
-    Method,
+from imbalance_gui.api import Context, Family, IntArray, Method, smallest_classes
+from imbalance_gui.messages import (
+    Cancelled,
+    Notice,
+    Progress,
     Refusal,
     counted,
+    no_progress,
     quoted,
-    smallest_classes,
 )
-from imbalance_gui.api.messages import Cancelled, Notice, Progress, no_progress
 from imbalance_gui.space.draft import Draft
 from imbalance_gui.space.space import Space
 from imbalance_gui.space.validate import BadPlan, validated

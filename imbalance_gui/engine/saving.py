@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from imbalance_gui.api import Refusal, quoted
+from imbalance_gui.messages import Refusal, quoted
 
 Writer = Callable[[BinaryIO], object]
 

@@ -6,8 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from imbalance_gui.api import IntArray, Refusal, counted, listed, quoted
-from imbalance_gui.api.messages import Level, Notice, Progress, no_progress
+from imbalance_gui.api import IntArray
+from imbalance_gui.messages import (
+    Level,
+    Notice,
+    Progress,
+    Refusal,
+    counted,
+    listed,
+    no_progress,
+    quoted,
+)
 from imbalance_gui.tables.column import Column
 from imbalance_gui.tables.features import Features
 from imbalance_gui.tables.guess import guess_class_column

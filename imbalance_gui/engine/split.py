@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from imbalance_gui.api import BoolArray, FloatArray, IntArray, Refusal, counted, listed, quoted
-from imbalance_gui.api.messages import Level, Notice
+from imbalance_gui.api import BoolArray, FloatArray, IntArray
+from imbalance_gui.messages import Level, Notice, Refusal, counted, listed, quoted
 from imbalance_gui.rules import fingerprints
 from imbalance_gui.tables.features import Features
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from imbalance_gui.api import Family, IntArray, counted, listed, quoted
-from imbalance_gui.api.messages import Fix, Level, Notice
+from imbalance_gui.api import Family, IntArray
+from imbalance_gui.messages import Fix, Level, Notice, counted, listed, quoted
 from imbalance_gui.tables.options import Role
 
 from .checks import outcome_checks

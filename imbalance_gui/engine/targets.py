@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from imbalance_gui.api import Family, IntArray, Refusal, counted, listed, quoted, share_by_weight
-from imbalance_gui.api.messages import Fix, Level, Notice
+from imbalance_gui.api import Family, IntArray, share_by_weight
+from imbalance_gui.messages import Fix, Level, Notice, Refusal, counted, listed, quoted
 from imbalance_gui.tables.limits import MAX_RESULT_ROWS
 
 _FEW_ROWS_A_CLASS = 10

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from imbalance_gui.api.messages import Progress, no_progress
+from imbalance_gui.messages import Progress, no_progress
 from imbalance_gui.tables.options import ReadOptions
 from imbalance_gui.tables.reading import read_pasted, read_table
 from imbalance_gui.tables.table import Table

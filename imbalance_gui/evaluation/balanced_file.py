@@ -6,11 +6,11 @@ from itertools import islice
 
 import numpy as np
 
-from imbalance_gui.api import BoolArray, FloatArray, IntArray, counted, quoted
-from imbalance_gui.api.messages import Level, Notice, Progress, no_progress
+from imbalance_gui.api import BoolArray, FloatArray, IntArray
 from imbalance_gui.engine.result import ORIGIN_COLUMNS, ORIGINS
 from imbalance_gui.engine.setup import Setup
 from imbalance_gui.engine.split import first_twins
+from imbalance_gui.messages import Level, Notice, Progress, counted, no_progress, quoted
 from imbalance_gui.space.space import Space
 from imbalance_gui.tables.column import Column
 from imbalance_gui.tables.features import Features

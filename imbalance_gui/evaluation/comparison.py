@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from imbalance_gui.api import counted, listed, quoted
-from imbalance_gui.api.messages import Level, Notice, Progress, no_progress
+from imbalance_gui.messages import Level, Notice, Progress, counted, listed, no_progress, quoted
 
 from .choices import BASELINES, MODELS, Contender, Goal
 from .measures import Answers

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbalance_gui.api import BoolArray, FloatArray, IntArray
-from imbalance_gui.api.messages import Notice
+from imbalance_gui.messages import Notice
 
 from .choices import Goal
 from .study import Study

@@ -4,12 +4,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from imbalance_gui.api import Refusal
-from imbalance_gui.api.messages import Progress, no_progress
 from imbalance_gui.engine.balance import balance
 from imbalance_gui.engine.picture import Picture, Plotter
 from imbalance_gui.engine.problem import Problem
 from imbalance_gui.engine.registry import Registry
+from imbalance_gui.messages import Progress, Refusal, no_progress
 
 from .choices import Contender
 from .comparison import Comparison

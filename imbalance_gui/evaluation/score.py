@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbalance_gui.api import FloatArray, IntArray, Refusal
-from imbalance_gui.api.messages import Notice
+from imbalance_gui.api import FloatArray, IntArray
+from imbalance_gui.messages import Notice, Refusal
 
 from .choices import MODELS, Contender, Goal
 from .measures import GOAL, Answers, Tally, measures, ranked_counts, share, tally, totals

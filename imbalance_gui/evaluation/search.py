@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from imbalance_gui.api import Family, Refusal
-from imbalance_gui.api.messages import Progress, no_progress
+from imbalance_gui.api import Family
 from imbalance_gui.api.parameters import Kind, Parameter, Value
 from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.registry import Registry
+from imbalance_gui.messages import Progress, Refusal, no_progress
 
 from .choices import BASELINES, Contender, Goal, contender
 from .comparison import Comparison, Deliver, scored

@@ -5,11 +5,20 @@ from typing import Self
 
 import numpy as np
 
-from imbalance_gui.api import BoolArray, FloatArray, IntArray, Refusal, counted, listed, quoted
-from imbalance_gui.api.messages import Level, Notice, Progress, no_progress
+from imbalance_gui.api import BoolArray, FloatArray, IntArray
 from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.setup import Setup
 from imbalance_gui.engine.split import draw, find_bundles
+from imbalance_gui.messages import (
+    Level,
+    Notice,
+    Progress,
+    Refusal,
+    counted,
+    listed,
+    no_progress,
+    quoted,
+)
 from imbalance_gui.tables.features import Features
 
 from .balanced_file import balanced_signs, marked_new, origin_columns

@@ -16,8 +16,8 @@ from itertools import islice
 from multiprocessing.connection import Connection
 from typing import Any, Self
 
-from imbalance_gui.api import Refusal
 from imbalance_gui.engine.registry import Registry, described
+from imbalance_gui.messages import Refusal
 
 from .measures import Answers
 from .study import FOLDS, Study

@@ -7,8 +7,7 @@ from string import Template
 import numpy as np
 
 from imbalance_gui import __version__
-from imbalance_gui.api import Family, counted, listed, quoted
-from imbalance_gui.api.messages import Level, Notice
+from imbalance_gui.api import Family
 from imbalance_gui.engine.picture import Plotter
 from imbalance_gui.engine.result import Result
 from imbalance_gui.engine.summary import change_sentence, guessing_sentence, percent
@@ -22,6 +21,7 @@ from imbalance_gui.evaluation.sheet import (
     headings,
     optimistic_sentences,
 )
+from imbalance_gui.messages import Level, Notice, counted, listed, quoted
 from imbalance_gui.palette import class_color
 from imbalance_gui.tables.options import Role
 

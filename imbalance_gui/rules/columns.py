@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import quoted
+from imbalance_gui.messages import quoted
 
 from .grids import find_calendar, find_step, find_values, may_be_listed
 from .rule import Rule

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from imbalance_gui.api.messages import Progress, no_progress
+from imbalance_gui.messages import Progress, no_progress
 from imbalance_gui.tables.features import Features
 
 from .carried import with_carried

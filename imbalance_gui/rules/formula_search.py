@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from imbalance_gui.api import FloatArray, IntArray
-from imbalance_gui.api.messages import Progress
+from imbalance_gui.messages import Progress
 
 from .figures import countable, values_of
 from .formula_trial import Draft, Trial

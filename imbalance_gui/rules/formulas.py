@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import BoolArray, FloatArray, quoted
+from imbalance_gui.api import BoolArray, FloatArray
+from imbalance_gui.messages import quoted
 
 from .rule import Numbers, Relation
 from .wording import TIME_UNITS, duration, moment, number

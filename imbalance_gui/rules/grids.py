@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from imbalance_gui.api import FloatArray, IntArray, listed, quoted
+from imbalance_gui.api import FloatArray, IntArray
+from imbalance_gui.messages import listed, quoted
 from imbalance_gui.tables.features import Features
 
 from .rule import Rule

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import FloatArray, IntArray, quoted
-from imbalance_gui.api.messages import Progress
+from imbalance_gui.api import FloatArray, IntArray
+from imbalance_gui.messages import Progress, quoted
 from imbalance_gui.tables.features import Features
 
 from .rule import Limit, evidence_needed

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import BoolArray, FloatArray, IntArray, listed, quoted
-from imbalance_gui.api.messages import Progress
+from imbalance_gui.api import BoolArray, FloatArray, IntArray
+from imbalance_gui.messages import Progress, listed, quoted
 from imbalance_gui.tables.features import Features
 
 from .formulas import Formula

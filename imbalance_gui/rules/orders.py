@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import BoolArray, quoted
-from imbalance_gui.api.messages import Progress
+from imbalance_gui.api import BoolArray
+from imbalance_gui.messages import Progress, quoted
 
 from .formulas import Formula
 from .rule import Numbers, Relation, evidence_needed

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbalance_gui.api import BoolArray, FloatArray, IntArray, listed, quoted
+from imbalance_gui.api import BoolArray, FloatArray, IntArray
+from imbalance_gui.messages import listed, quoted
 from imbalance_gui.tables.features import Features
 
 from .rule import Limit, Parents

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from imbalance_gui.api import BoolArray, FloatArray, IntArray, Progress, in_parallel
+from imbalance_gui.api import BoolArray, FloatArray, IntArray, in_parallel
+from imbalance_gui.messages import Progress
 
 from .cloud import Cloud
 from .scan import TILE_CELLS

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from imbalance_gui.api import FloatArray, IntArray
-from imbalance_gui.api.messages import Progress, no_progress
+from imbalance_gui.messages import Progress, no_progress
 
 from .space import Space
 

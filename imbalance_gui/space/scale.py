@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbalance_gui.api import FloatArray, IntArray, Refusal, quoted
+from imbalance_gui.api import FloatArray, IntArray
+from imbalance_gui.messages import Refusal, quoted
 from imbalance_gui.tables.features import Features
 
 _SECONDS_A_DAY = 86_400

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from imbalance_gui.api import FloatArray, IntArray, Progress, in_parallel
+from imbalance_gui.api import FloatArray, IntArray, in_parallel
+from imbalance_gui.messages import Progress
 
 from .cloud import Cloud
 from .scale import encode_categories, encoded_width

@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from imbalance_gui.api import Progress
+from imbalance_gui.messages import Progress
 
 from .cloud import Cloud, Found
 from .scan import scan

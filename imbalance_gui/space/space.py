@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from imbalance_gui.api import BoolArray, FloatArray, IntArray, Neighbors, Plan, Refusal, quoted
+from imbalance_gui.api import BoolArray, FloatArray, IntArray, Neighbors, Plan
+from imbalance_gui.messages import Refusal, quoted
 from imbalance_gui.tables.features import Features
 
 from .cache import Entry, NeighborCache

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from imbalance_gui.api import FloatArray, IntArray, Progress, in_parallel, interruptibly
+from imbalance_gui.api import FloatArray, IntArray, in_parallel, interruptibly
+from imbalance_gui.messages import Progress
 
 from .cloud import RESOLUTION, Cloud, Found, best_pairs
 from .screen import Screen

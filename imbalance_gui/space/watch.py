@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from imbalance_gui.api.messages import Progress, no_progress
+from imbalance_gui.messages import Progress, no_progress
 
 _HALF_THE_BAR = 1e8
 """A search of this many pairs of rows takes half of what is left of the progress bar."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from imbalance_gui.api import Refusal
+from imbalance_gui.messages import Refusal
 
 from .jobs import wait_for_jobs
 from .window import TITLE, MainWindow

@@ -8,14 +8,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog
 
-from imbalance_gui.api import Refusal, quoted
-from imbalance_gui.api.messages import Level
 from imbalance_gui.engine.export import Exported, export, recipe_writer
 from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.recipe_file import load_recipe
 from imbalance_gui.engine.result import Result
 from imbalance_gui.engine.saving import Writer, save_files
 from imbalance_gui.engine.summary import result_notices
+from imbalance_gui.messages import Level, Refusal, quoted
 from imbalance_gui.tables.options import ReadOptions
 
 from .assets import is_example

@@ -7,7 +7,7 @@ from PySide6.QtCore import QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from imbalance_gui.api import quoted
+from imbalance_gui.messages import quoted
 
 
 def documents() -> Path:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from imbalance_gui.api.messages import Cancelled, Progress
+from imbalance_gui.messages import Cancelled, Progress
 
 T = TypeVar("T")
 Work = Callable[[Callable[[str], Progress]], T]

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from imbalance_gui import __version__
-from imbalance_gui.api.messages import Level
+from imbalance_gui.messages import Level
 
 from .assets import EXAMPLES
 from .messages import Message

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QLabel
 
-from imbalance_gui.api.messages import Level, Refusal
 from imbalance_gui.faults import log_fault
+from imbalance_gui.messages import Level, Refusal
 
 from .assets import icon
 from .widgets import button, clear, label, row, set_look

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from imbalance_gui.api import Refusal
 from imbalance_gui.engine.saving import save_files
 from imbalance_gui.home import home_folder
+from imbalance_gui.messages import Refusal
 
 VERSION = 1
 _RECENT_KEPT = 10

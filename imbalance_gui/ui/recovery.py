@@ -7,10 +7,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
-from imbalance_gui.api import Refusal
 from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.recipe_file import parse_recipe, recipe_text
 from imbalance_gui.home import home_folder
+from imbalance_gui.messages import Refusal
 
 
 class Recovery:

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-from imbalance_gui.api import quoted
-from imbalance_gui.api.messages import Level
+from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.registry import Registry
 from imbalance_gui.engine.summary import change_sentence
+from imbalance_gui.engine.workbench import Workbench
+from imbalance_gui.messages import Level, quoted
 
+from .assets import TWO_COLUMNS
 from .commands import Commands
+from .jobs import Runner
 from .messages import Message
 from .preferences import Preferences
 from .recovery import Recovery
@@ -41,6 +44,12 @@ class Session(QObject):
             self.commands.open_recipe(source)
         else:
             self.state.open(source)
+
+    def warm_up(self) -> None:
+        """Balance a small example unseen, so that the first real table pays for no import."""
+        registry, example = self.state.registry, Workbench(TWO_COLUMNS.path)
+        work = partial(example.result, Recipe(), registry)
+        Runner(self, self.state.report).start(work, lambda _: None)
 
     def offer_recovery(self) -> None:
         if abandoned := self.recovery.take_abandoned():

@@ -1,16 +1,20 @@
 """What the window is working on. Panels show it and ask it for changes."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from imbalance_gui.api.messages import Level, Notice
 from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.registry import Registry
 from imbalance_gui.engine.result import Result
+from imbalance_gui.engine.setup import Setup
 from imbalance_gui.engine.summary import result_notices
 from imbalance_gui.engine.workbench import Steps, Workbench
+from imbalance_gui.evaluation.balanced_file import balanced_signs
+from imbalance_gui.messages import Level, Notice
 
 from .history import History, edited, fitted
 from .jobs import Runner
@@ -48,6 +52,7 @@ class State(QObject):
         self.opening: Workbench | None = None
         self.runner = Runner(self, self._failed)
         self._checker = Runner(self, self.report)
+        self._signs: WeakKeyDictionary[Setup, Notice | None] = WeakKeyDictionary()
         self._check_soon = QTimer(self, singleShot=True, interval=_CHECKS_DELAY_MS)
         self._check_soon.timeout.connect(self._check)
 
@@ -184,7 +189,13 @@ class State(QObject):
     def _check(self) -> None:
         result = self.result
         if result and self.notices is None and self.is_current:
-            self._checker.start(lambda _: result_notices(result), self._checked)
+            self._checker.start(partial(self._notices_of, result), self._checked)
+
+    def _notices_of(self, result: Result, steps: Steps) -> list[Notice]:
+        setup = result.setup
+        if setup not in self._signs:
+            self._signs[setup] = balanced_signs(setup, steps("Checking"))
+        return [*filter(None, [self._signs[setup]]), *result_notices(result)]
 
     def _checked(self, notices: list[Notice]) -> None:
         self.notices = [*self.registry.notices, *notices]

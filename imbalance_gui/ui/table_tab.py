@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from imbalance_gui.api import IntArray, counted
+from imbalance_gui.api import IntArray
 from imbalance_gui.engine.result import Result
 from imbalance_gui.engine.workbench import Steps
+from imbalance_gui.messages import counted
 
 from .fields import Segments
 from .following import ResultView

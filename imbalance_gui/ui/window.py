@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from imbalance_gui.api import Refusal
+from imbalance_gui.messages import Refusal
 
 from .assets import icon, is_example
 from .files import ask_to_open, confirm, documents
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .session import Session
 
 TITLE = "Imbalance GUI"
+_FIRST_PAINT_MS = 60
 _TABLES = "Tables (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet)"
 
 
@@ -68,7 +69,8 @@ class MainWindow(QMainWindow):
             self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
         self._loader = Runner(self, self.report)
         self.progress.watch(self._loader)
-        QTimer.singleShot(0, self, self._load)
+        # Loading would slow the first paint down, so it starts just after.
+        QTimer.singleShot(_FIRST_PAINT_MS, self, self._load)
 
     def report(self, error: BaseException) -> None:
         self.banner.tell(error_message(error))
@@ -142,6 +144,8 @@ class MainWindow(QMainWindow):
         self.changed.emit()
         if self._waiting is not None:
             self.open(self._waiting)
+        else:
+            session.warm_up()
         session.offer_recovery()
 
     def _show_result(self) -> None:

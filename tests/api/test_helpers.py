@@ -22,7 +22,7 @@ from imbalance_gui.api import (
     share_evenly,
     shortfalls,
 )
-from imbalance_gui.api.messages import Cancelled, no_progress
+from imbalance_gui.messages import Cancelled, no_progress
 from imbalance_gui.testing import check_method
 
 

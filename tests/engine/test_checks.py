@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from imbalance_gui.api.messages import Fix, Level
 from imbalance_gui.engine.balance import balance
 from imbalance_gui.engine.checks import outcome_checks, table_checks
 from imbalance_gui.engine.problem import Problem
 from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.registry import Registry
+from imbalance_gui.messages import Fix, Level
 from imbalance_gui.rules import Rulebook
 from imbalance_gui.tables.features import Features
 from imbalance_gui.tables.options import Role

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from imbalance_gui.api import Blends, Copies, Family, Jitters, Method, Plan, Points, Refusal, Tag
-from imbalance_gui.api.messages import Cancelled
 from imbalance_gui.engine.run import run_method
+from imbalance_gui.messages import Cancelled
 from imbalance_gui.space.space import Space
 from imbalance_gui.tables.features import Features
 

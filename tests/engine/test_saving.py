@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from imbalance_gui.api import Refusal
-from imbalance_gui.api.messages import Cancelled
 from imbalance_gui.engine.saving import save_files
+from imbalance_gui.messages import Cancelled
 
 
 def new(file):

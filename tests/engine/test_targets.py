@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imbalance_gui.api import Family, Refusal
-from imbalance_gui.api.messages import Level
 from imbalance_gui.engine.targets import class_targets
+from imbalance_gui.messages import Level
 
 NAMES = ("Paid", "Paid late", "a", "A", "e")
 

@@ -3,7 +3,6 @@ import multiprocessing
 
 import pytest
 
-from imbalance_gui.api.messages import Cancelled
 from imbalance_gui.cli import main
 from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.registry import Registry
@@ -11,6 +10,7 @@ from imbalance_gui.evaluation import workers as workers_module
 from imbalance_gui.evaluation.choices import GOALS, contenders
 from imbalance_gui.evaluation.comparison import compare
 from imbalance_gui.evaluation.workers import Workers
+from imbalance_gui.messages import Cancelled
 
 PLUGIN = """
 import os, pathlib, time

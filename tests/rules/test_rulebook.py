@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from imbalance_gui.api.messages import Cancelled
+from imbalance_gui.messages import Cancelled
 from imbalance_gui.rules import Parents, Rulebook, find_rules
 
 

@@ -7,7 +7,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from imbalance_gui.api import Refusal
-from imbalance_gui.api.messages import Cancelled
+from imbalance_gui.messages import Cancelled
 from imbalance_gui.space import cache, interior, scan, search
 from imbalance_gui.space import space as space_module
 from imbalance_gui.space.space import Space

@@ -10,10 +10,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
-from imbalance_gui.api import Refusal, quoted
 from imbalance_gui.engine.result import Result
 from imbalance_gui.engine.setup import Setup
 from imbalance_gui.engine.workbench import Steps
+from imbalance_gui.messages import Refusal, quoted
 from imbalance_gui.tables.column import Column
 from imbalance_gui.tables.options import Role
 

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
-from imbalance_gui.api import counted
 from imbalance_gui.engine.result import Result
+from imbalance_gui.messages import counted
 from imbalance_gui.rules import Rule
 
 from ..fields import TickBox

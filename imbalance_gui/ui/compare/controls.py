@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from imbalance_gui.api import counted
 from imbalance_gui.evaluation.choices import GOALS, MODELS
+from imbalance_gui.messages import counted
 
 from ..assets import icon
 from ..fields import Chooser

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from imbalance_gui.api import quoted
 from imbalance_gui.engine.picture import Layer, Mark, Picture
 from imbalance_gui.evaluation.choices import NO_BALANCING, Contender
 from imbalance_gui.evaluation.comparison import Comparison
 from imbalance_gui.evaluation.pictures import pictures
+from imbalance_gui.messages import quoted
 
 from ..jobs import Runner
 from ..preview.legend import Legend

@@ -6,7 +6,6 @@ from contextlib import suppress
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from imbalance_gui.api import counted
 from imbalance_gui.engine.workbench import Steps
 from imbalance_gui.evaluation.choices import contenders
 from imbalance_gui.evaluation.comparison import Comparison, compare
@@ -14,6 +13,7 @@ from imbalance_gui.evaluation.search import search
 from imbalance_gui.evaluation.study import prepare
 from imbalance_gui.evaluation.verdict import Finding
 from imbalance_gui.evaluation.workers import Workers
+from imbalance_gui.messages import counted
 
 from ..jobs import Runner
 from ..messages import error_message

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QLineEdit, QRadioButton, QWidget
 
-from imbalance_gui.api import Refusal, counted, listed, quoted
 from imbalance_gui.engine.export import destinations
 from imbalance_gui.engine.recipe import MAX_TEST_SHARE
 from imbalance_gui.engine.result import Result
 from imbalance_gui.engine.saving import check_destinations
 from imbalance_gui.engine.summary import SUGGESTED_TEST_SHARE
+from imbalance_gui.messages import Refusal, counted, listed, quoted
 from imbalance_gui.tables.writing import check_writable
 
 from ..fields import Chooser, NumberBox, TickBox

@@ -2,9 +2,8 @@
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from imbalance_gui.api import counted, listed
-from imbalance_gui.api.messages import Level
 from imbalance_gui.engine.registry import BUILT_IN, Registry, plugin_folder
+from imbalance_gui.messages import Level, counted, listed
 
 from ..files import show_folder
 from ..jobs import Runner, stop_jobs

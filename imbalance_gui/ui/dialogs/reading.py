@@ -7,8 +7,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
-from imbalance_gui.api import counted
 from imbalance_gui.engine.workbench import Workbench
+from imbalance_gui.messages import counted
 from imbalance_gui.tables.options import ReadOptions
 from imbalance_gui.tables.table import Table
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLayout
 
-from imbalance_gui.api.messages import Notice
+from imbalance_gui.messages import Notice
 
 from ..messages import level_icon
 from ..state import State

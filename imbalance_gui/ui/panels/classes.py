@@ -6,8 +6,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QWidget
 
-from imbalance_gui.api import Family, quoted
+from imbalance_gui.api import Family
 from imbalance_gui.engine.summary import guessing_sentence
+from imbalance_gui.messages import quoted
 from imbalance_gui.palette import class_color
 from imbalance_gui.tables.limits import MAX_RESULT_ROWS
 

@@ -8,10 +8,11 @@ from PySide6.QtCore import QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QStandardItemModel
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
-from imbalance_gui.api import Family, Method, Refusal
+from imbalance_gui.api import Family, Method
 from imbalance_gui.engine.picture import Picture, Plotter
 from imbalance_gui.engine.recipe import Recipe
 from imbalance_gui.engine.workbench import Steps, Workbench
+from imbalance_gui.messages import Refusal
 
 from ..assets import TWO_COLUMNS
 from ..fields import Chooser

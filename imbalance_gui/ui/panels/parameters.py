@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from imbalance_gui.api import Method, Refusal
+from imbalance_gui.api import Method
 from imbalance_gui.api.parameters import Kind, Parameter, Value
+from imbalance_gui.messages import Refusal
 
 from ..fields import Chooser, SliderField, TickBox
 from ..widgets import button, clear, column, label, plain_tip, row

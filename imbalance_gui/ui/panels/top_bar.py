@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from imbalance_gui.api import counted
+from imbalance_gui.messages import counted
 from imbalance_gui.tables.table import Table
 
 from ..assets import is_example

@@ -66,17 +66,17 @@ class Cloud(pg.GraphicsObject):
 
     def viewRangeChanged(self) -> None:
         self.prepareGeometryChange()
-        if self._is_heavy():
-            self._pause.start()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         box = self.getViewBox()
         wanted = (box.viewRect(), box.size(), painter.device().devicePixelRatioF())
         if not self.layers or wanted[1].isEmpty():
             return
-        moving = self._pause.isActive() and self._image is not None
-        if self._drawn_for is None or (wanted != self._drawn_for and not moving):
-            self._drawn_for, self._image, self._layer_images = wanted, None, {}
+        if self._drawn_for is None or wanted != self._drawn_for:
+            if self._drawn_for and self._image and self._is_heavy():
+                self._pause.start()
+            else:
+                self._drawn_for, self._image, self._layer_images = wanted, None, {}
         view, size, ratio = self._drawn_for
         if self._image is None:
             self._image = self._composed(view, size, ratio)

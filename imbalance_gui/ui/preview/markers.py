@@ -9,7 +9,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
-from imbalance_gui.api import FloatArray
+from imbalance_gui.api import FloatArray, IntArray
 from imbalance_gui.engine.picture import Layer, Mark, Picture
 from imbalance_gui.palette import class_color
 
@@ -17,7 +17,8 @@ from ..theme import Colors, theme
 
 # Past this many, points that fall on the same spot of the screen are drawn as one.
 _CROWD = 12_000
-_SPOT = 2.0
+_SPOT = 2
+_IN_CACHE = 2**15
 _EDGE = 8
 
 
@@ -44,14 +45,12 @@ def rendered(
 
 
 def draw_layer(painter: QPainter, layer: Layer, view: QRectF, size: QSizeF, zoom: float) -> None:
-    x = (layer.x - view.left()) * (size.width() / view.width())
-    y = (view.bottom() - layer.y) * (size.height() / view.height())
     # In a small picture, what the method did must shrink less than what was there.
     zoom = zoom if layer.mark is Mark.REAL else zoom**0.55
     diameter = round(2 * zoom * _diameter(layer)) / 2
     ratio = painter.device().devicePixelRatioF()
     sprite = marker(layer.mark, layer.index, diameter, ratio, theme().colors)
-    _stamp(painter, sprite, *_on_screen(x, y, size), _opacity(layer))
+    _stamp(painter, sprite, *_on_screen(layer, view, size), _opacity(layer))
 
 
 def blank_pixmap(size: QSizeF, ratio: float) -> QPixmap:
@@ -61,15 +60,26 @@ def blank_pixmap(size: QSizeF, ratio: float) -> QPixmap:
     return image
 
 
-def _on_screen(x: FloatArray, y: FloatArray, size: QSizeF) -> tuple[FloatArray, FloatArray]:
+def _on_screen(layer: Layer, view: QRectF, size: QSizeF) -> tuple[FloatArray, FloatArray]:
+    """The places, in pixels, of the points that need drawing."""
     right, bottom = size.width() + _EDGE, size.height() + _EDGE
-    if len(x) > _CROWD:
-        across = int((right + 2 * _EDGE) / _SPOT) + 1
-        spots = (np.clip(y, -_EDGE, bottom) * (1 / _SPOT) + _EDGE / _SPOT).astype(np.int32) * across
-        spots += (np.clip(x, -_EDGE, right) * (1 / _SPOT) + _EDGE / _SPOT).astype(np.int32)
-        last = np.full(spots.max() + 1, -1, dtype=np.int32)
-        last[spots] = np.arange(len(spots), dtype=np.int32)
-        x, y = x[last[last >= 0]], y[last[last >= 0]]
+
+    def placed(points: IntArray | slice) -> tuple[FloatArray, FloatArray]:
+        x = (layer.x[points] - view.left()) * (size.width() / view.width())
+        return x, (view.bottom() - layer.y[points]) * (size.height() / view.height())
+
+    def spots(values: FloatArray, most: float) -> IntArray:
+        return (np.clip(values, -_EDGE, most, out=values).astype(np.int32) + _EDGE) // _SPOT
+
+    shown: IntArray | slice = slice(None)
+    if len(layer.rows) > _CROWD:
+        across = int(right + _EDGE) // _SPOT + 1
+        last = np.full(across * (int(bottom + _EDGE) // _SPOT + 1), -1)
+        for start in range(0, len(layer.rows), _IN_CACHE):
+            x, y = placed(slice(start, start + _IN_CACHE))
+            last[spots(y, bottom) * across + spots(x, right)] = np.arange(start, start + len(x))
+        shown = last[last >= 0]
+    x, y = placed(shown)
     inside = (x > -_EDGE) & (x < right) & (y > -_EDGE) & (y < bottom)
     return x[inside], y[inside]
 

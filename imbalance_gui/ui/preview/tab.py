@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QToolTip
 
-from imbalance_gui.api import counted, listed, quoted
 from imbalance_gui.engine.picture import Layer, Mark, Picture, Plotter, axis_title
 from imbalance_gui.engine.result import Result
 from imbalance_gui.engine.workbench import Steps
+from imbalance_gui.messages import counted, listed, quoted
 from imbalance_gui.space.projection import Axis
 
 from ..fields import Chooser
