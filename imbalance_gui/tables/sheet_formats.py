@@ -1,16 +1,21 @@
-"""Reads what the workbook library leaves out: XLSX's number formats and ODS's merged cells."""
+"""Reads what the workbook library leaves out of XLSX and XLS files: their number formats."""
 
+import io
 import re
+import struct
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import BinaryIO
+from typing import Any, BinaryIO
 from xml.etree import ElementTree
 
-_ROWS = 80
-_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+FORMAT_ROWS = 80
+"""The rows at the top of a sheet by which a column's format is judged."""
+# Kinds of record in an XLS file: EOF, MULRK, and with it NUMBER, RK and FORMULA.
+_XLS_END, _XLS_RUN = 0x0A, 0xBD
+_XLS_NUMBERS = (_XLS_RUN, 0x203, 0x27E, 0x06)
 Merge = tuple[tuple[int, int], tuple[int, int]]
 """The row and column of a range's first cell and of its last."""
 
@@ -28,7 +33,53 @@ class SheetFormats:
         return code.count("0") if re.fullmatch(r"0[-0\\]*", code) else 1
 
 
-def sheet_formats(file: BinaryIO, sheet: str) -> SheetFormats:
+def commonest(seen: Iterable[tuple[int, str | int]]) -> dict[int, str | int]:
+    """Each column's usual format, unless that is the general one."""
+    counts: defaultdict[int, Counter[str | int]] = defaultdict(Counter)
+    for column, code in seen:
+        counts[column][0 if str(code).lower() == "general" else code] += 1
+    return {column: code for column, some in counts.items() if (code := some.most_common(1)[0][0])}
+
+
+def xls_formats(content: bytes, name: str) -> SheetFormats:
+    import xlrd
+
+    def code(style: int) -> str | int:
+        number = book.xf_list[style].format_key
+        text = book.format_map[number].format_str
+        # Built-in dates are shown in the reader's own order, so they stay numbers.
+        return number if 14 <= number <= 22 or (not text and number < 164) else text or 0
+
+    try:
+        book = xlrd.open_workbook(
+            file_contents=content, formatting_info=True, on_demand=True, logfile=io.StringIO()
+        )
+        styles = _xls_styles(book, book.sheet_names().index(name))
+        return SheetFormats(commonest((column, code(style)) for column, style in styles))
+    except MemoryError:
+        raise
+    except Exception:
+        # xlrd has no one error for a file that it rejects, and the cells are read already.
+        return SheetFormats()
+
+
+def _xls_styles(book: Any, sheet: int) -> Iterator[tuple[int, int]]:
+    """The column and style of each number in the first rows. xlrd can only read them all."""
+    position = book._sh_abs_posn[sheet]
+    rows: set[int] = set()
+    while len(rows) <= FORMAT_ROWS:
+        kind, size = struct.unpack_from("<HH", book.mem, position)
+        if kind == _XLS_END:
+            return
+        if kind in _XLS_NUMBERS:
+            row, first = struct.unpack_from("<HH", book.mem, position + 4)
+            rows.add(row)
+            for n in range((size - 6) // 6 if kind == _XLS_RUN else 1):
+                yield first + n, struct.unpack_from("<H", book.mem, position + 8 + 6 * n)[0]
+        position += 4 + size
+
+
+def xlsx_formats(file: BinaryIO, sheet: str) -> SheetFormats:
     with zipfile.ZipFile(file) as archive:
         try:
             return _formats(archive, sheet)
@@ -51,22 +102,23 @@ def _formats(archive: zipfile.ZipFile, sheet: str) -> SheetFormats:
         str(n): codes.get(number, number if number < 164 else 0) for n, number in enumerate(numbers)
     }
 
-    seen: defaultdict[int, Counter[str | int]] = defaultdict(Counter)
+    seen: list[tuple[int, str | int]] = []
     results: dict[str, str | None] = {}
-    for row in islice(_rows(archive, target[1:] if target[0] == "/" else f"xl/{target}"), _ROWS):
+    rows = _rows(archive, target[1:] if target[0] == "/" else f"xl/{target}")
+    for row in islice(rows, FORMAT_ROWS):
         column = -1
         for cell in row.iterfind("{*}c"):
             column = _column(cell.get("r", "")) if "r" in cell.attrib else column + 1
             value = cell.findtext("{*}v")
             if cell.get("t", "n") in ("n", "d"):
                 if value:
-                    seen[column][by_style.get(cell.get("s", "0"), 0)] += 1
+                    seen.append((column, by_style.get(cell.get("s", "0"), 0)))
                 if cell.find("{*}f") is not None:
                     results[cell.get("r", "A1")] = value
     # Programs that write formulas without calculating them leave nothing, or 0 and this request.
     asks = book.find("{*}calcPr[@fullCalcOnLoad]") is not None and set(results.values()) == {"0"}
     return SheetFormats(
-        {column: code for column, counts in seen.items() if (code := counts.most_common(1)[0][0])},
+        commonest(seen),
         next((cell for cell, value in results.items() if asks or not value), None),
     )
 
@@ -79,31 +131,6 @@ def _rows(archive: zipfile.ZipFile, name: str) -> Iterator[ElementTree.Element]:
             for *_, element in parser.read_events():
                 if isinstance(element, ElementTree.Element) and element.tag.endswith("}row"):
                     yield element
-
-
-def ods_merges(file: BinaryIO, sheet: str, tick: Callable[[], None]) -> list[Merge]:
-    with zipfile.ZipFile(file) as archive, archive.open("content.xml") as content:
-        blocks = iter(lambda: content.read(2**20) + content.readline(2**10), b"")
-        if not any(b"covered-table-cell" in block for block in blocks):
-            return []
-        content.seek(0)
-        merges: list[Merge] = []
-        row = column = 0
-        for _, element in ElementTree.iterparse(content):
-            tag = element.tag.removeprefix(_ODS)
-            if tag.endswith("table-cell"):
-                if (span := int(element.get(_ODS + "number-rows-spanned", 1))) > 1:
-                    merges.append(((row, column), (row + span - 1, column)))
-                column += int(element.get(_ODS + "number-columns-repeated", 1))
-            elif tag == "table-row":
-                row, column = row + int(element.get(_ODS + "number-rows-repeated", 1)), 0
-                element.clear()
-                tick()
-            elif tag == "table":
-                if element.get(_ODS + "name") == sheet:
-                    return merges
-                merges, row = [], 0
-    return []
 
 
 def _column(reference: str) -> int:

@@ -13,6 +13,7 @@ from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import python_calamine as calamine
 
 from imbalance_gui.api import IntArray, Refusal, counted, listed, quoted
@@ -23,8 +24,9 @@ from .column import Kind, SheetCells
 from .grid import Grid, GrowingColumn, check_size
 from .limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
 from .notation import Notation
+from .ods import ods_details
 from .options import ReadOptions
-from .sheet_formats import Merge, SheetFormats, ods_merges, sheet_formats
+from .sheet_formats import Merge, SheetFormats, xls_formats, xlsx_formats
 from .threads import each, part
 
 _CELLS_AT_ONCE = 100_000
@@ -41,13 +43,15 @@ def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> G
         is_ods = "content.xml" in parts
         book = calamine.CalamineWorkbook.from_filelike(file)
         load = partial(book.get_sheet_by_name, load_merged_cells=not is_ods)
-        names, sheet = _choose(book, load, options.sheet, part(progress, 0, 0.6))
-        formats = sheet_formats(file, sheet.name) if "xl/workbook.xml" in parts else SheetFormats()
-        ranges = (
-            ods_merges(file, sheet.name, lambda: progress(0.6))
-            if is_ods
-            else sheet.merged_cell_ranges
-        )
+        names, sheet = _choose(book, load, options.sheet or None, part(progress, 0, 0.6))
+        formats, ranges = SheetFormats(), [] if is_ods else sheet.merged_cell_ranges
+        if is_ods:
+            formats, ranges = ods_details(file, sheet.name, lambda: progress(0.6))
+        elif "xl/workbook.xml" in parts:
+            formats = xlsx_formats(file, sheet.name)
+        elif not parts:
+            file.seek(0)
+            formats = xls_formats(file.read(), sheet.name)
     except _DAMAGE as error:
         raise Refusal(_cause(file, error)) from error
 
@@ -55,7 +59,9 @@ def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> G
     # A range that only joins columns is a title, or the name of a group of columns.
     merges = [(start, end) for start, end in ranges if end[0] > start[0]]
     texts, kinds = _cells(sheet, merges, formats, part(progress, 0.6, 1))
-    notices = _notices(sheet.name, names if options.sheet is None else [], merges, formats)
+    if is_ods:
+        texts = list(map(_with_durations, texts, kinds))
+    notices = _notices(sheet.name, [] if options.sheet else names, merges, formats)
 
     def stored(column: int, rows: IntArray) -> SheetCells:
         return SheetCells(kinds[column][rows], formats.of_column.get(column))
@@ -209,6 +215,13 @@ def _text(value: object) -> str:
         case calamine.CellError():
             return value.value
     return ""
+
+
+def _with_durations(texts: pa.Array, kinds: IntArray) -> pa.Array:
+    """ODS times from 24 hours up come from the library as text, PT46H40M00S. Changes `kinds`."""
+    pattern = r"^PT(\d+)H(\d\d)M(\d\d(?:\.\d+)?)S$"
+    kinds[arrow.matches(texts, pattern)] = Kind.DATE
+    return pc.replace_substring_regex(texts, pattern, r"\1:\2:\3")
 
 
 def _uniform_times(texts: pa.Array, kinds: IntArray) -> pa.Array:

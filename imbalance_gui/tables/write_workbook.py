@@ -38,9 +38,9 @@ _HEADER_STYLE, _FIRST_COLUMN_STYLE = 1, 2
 
 def write_workbook(file: BinaryIO, table: Table, names: Sequence[str], batches: Batches) -> None:
     columns = [table.by_name.get(name) for name in names]
-    formats = [_format(column) if column else 0 for column in columns]
-    codes = list(dict.fromkeys(formats))
-    styles = [codes.index(code) + _FIRST_COLUMN_STYLE for code in formats]
+    formats = [_formats(column) if column else (0, 0) for column in columns]
+    codes = list(dict.fromkeys(code for pair in formats for code in pair))
+    styles = [[codes.index(code) + _FIRST_COLUMN_STYLE for code in pair] for pair in formats]
 
     def render(rows: Rows) -> pa.Array:
         cells = [_cells(rows, table, *pair) for pair in zip(names, styles, strict=True)]
@@ -69,15 +69,19 @@ def _member(name: str) -> zipfile.ZipInfo:
     return member
 
 
-def _format(column: Column) -> str | int:
-    if isinstance(column.stored, SheetCells) and column.stored.number_format:
-        return column.stored.number_format
-    if isinstance(column.stored, SheetCells) and not column.is_date:
-        return "yyyy-mm-dd" if (column.stored.kinds == Kind.DATE).any() else 0
-    return column.reading.spelling.excel_format if column.reading and not column.is_code else 0
+def _formats(column: Column) -> tuple[str | int, str | int]:
+    """For a column's numbers, and for its dates: a sheet's column can hold both."""
+    spelled = column.reading.spelling.excel_format if column.reading and not column.is_code else 0
+    if not isinstance(column.stored, SheetCells):
+        return spelled, spelled
+    kinds, usual = column.stored.kinds, column.stored.number_format
+    for_dates = spelled if column.is_date else "yyyy-mm-dd"
+    if (kinds == Kind.DATE).sum() > (kinds == Kind.NUMBER).sum():
+        return 0, usual or for_dates
+    return usual or 0, for_dates
 
 
-def _cells(rows: Rows, table: Table, name: str, style: int) -> pa.Array:
+def _cells(rows: Rows, table: Table, name: str, styles: list[int]) -> pa.Array:
     texts, column = rows.cells(table, name), table.by_name.get(name)
     if column is None:
         values: FloatArray = rows.numbers.get(name, np.full(len(rows), np.nan))
@@ -97,6 +101,7 @@ def _cells(rows: Rows, table: Table, name: str, style: int) -> pa.Array:
             return _text_cells(texts)
         if kind == Kind.ERROR:
             return arrow.joined('<c t="e"><v>', _escaped(texts), "</v></c>")
+        style = styles[kind == Kind.DATE]
         opening = '<c t="b"><v>' if kind == Kind.FLAG else f'<c s="{style}"><v>'
         return arrow.joined(opening, arrow.from_numpy(values).cast(pa.string()), "</v></c>")
 
