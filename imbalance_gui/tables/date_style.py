@@ -9,14 +9,10 @@ import pyarrow as pa
 from imbalance_gui.api import FloatArray, IntArray
 
 from . import arrow
+from .months import cased
 from .notation import Notation
 
 DAY = 86_400
-# Python's own names follow the computer's language, and a file must read the same everywhere.
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July"),
-    *("August", "September", "October", "November", "December"),
-)
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _ORDINALS = [
     {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < day < 14 else day % 10, "th") for day in range(32)
@@ -38,6 +34,9 @@ class DateStyle:
     offset: int
     """Seconds by which the column's time zone is ahead of UTC."""
     day_first: bool
+    first_year: int
+    """The earliest that a year of two digits stands for."""
+    months: tuple[str, ...]
 
     def shows(self, field: str) -> bool:
         return any(part.field == field for part in self.parts)
@@ -68,13 +67,14 @@ class DateStyle:
                 case "" | "zone":
                     return model
                 case "name":
-                    return _words(MONTHS, month, model)
+                    return arrow.take(arrow.strings(self.months), month)
                 case "weekday":
-                    return _words(WEEKDAYS, (days + 3) % 7, model)
+                    cut = None if len(model) > 3 else 3
+                    return _words([name[:cut] for name in WEEKDAYS], (days + 3) % 7, model)
                 case "half":
-                    return _words(("am", "pm"), hour // 12 % 2, model)
+                    return _words(["a" + model[1:], "p" + model[1:]], hour // 12 % 2, model)
                 case "th":
-                    return _words(tuple(_ORDINALS), day, model)
+                    return _words(_ORDINALS, day, model)
                 case "fraction":
                     figures = micros * 1000 // 10 ** (9 - len(model))
                 case "year":
@@ -94,15 +94,13 @@ class DateStyle:
                 return f"[{'h' * min(len(model), 2)}]"
             if field in _EXCEL_LETTERS:
                 return _EXCEL_LETTERS[field] * len(model)
-            long = min(len(model), 4)
-            codes = {"name": "m" * long, "weekday": "d" * long, "half": "AM/PM", "th": ""}
+            codes = {"weekday": "d" * min(len(model), 4), "half": "AM/PM", "th": ""}
+            codes["name"] = "mmmm" if any(len(name) > 5 for name in self.months) else "mmm"
             codes["fraction"] = "0" * min(len(model), 3)
             return codes.get(field, "".join(c if c in ":." else "\\" + c for c in model))
 
         return "".join(code(*part) for part in self.parts)
 
 
-def _words(words: tuple[str, ...], positions: IntArray, model: str) -> pa.Array:
-    case = str.upper if model.isupper() else str.lower if model.islower() else str.title
-    cut = None if len(model) > 3 else 3
-    return arrow.take(arrow.strings([case(word[:cut]) for word in words]), positions)
+def _words(words: list[str], positions: IntArray, model: str) -> pa.Array:
+    return arrow.take(arrow.strings([cased(word, model) for word in words]), positions)

@@ -1,6 +1,7 @@
 """Reads dates and times as seconds from 1970, and learns how a column spells them."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -9,11 +10,12 @@ import pyarrow as pa
 
 from imbalance_gui.api import FloatArray, IntArray
 
-from .date_style import DAY, MONTHS, WEEKDAYS, DateStyle, Part
+from .date_style import DAY, WEEKDAYS, DateStyle, Part
+from .months import month_number, months_like
 from .shapes import Shapes
 
 # The patterns match shapes, in which every digit is 0. One of `first` and `second` is the day.
-_NAME = rf"(?P<name>{'|'.join(f'{m[:3]}(?:{m[3:]})?' for m in MONTHS)}|Sept)"
+_NAME = r"(?P<name>[a-zà-û]{3,10}(?:\.(?=[-/ ]))?)"
 _WEEKDAY = rf"(?:(?P<weekday>{'|'.join(f'{d[:3]}(?:{d[3:]})?' for d in WEEKDAYS)}),? )?"
 _DAY = r"(?P<day>00?)(?P<th>st|nd|rd|th)?"
 _YEAR = r"(?P<year>0000|00)"
@@ -22,7 +24,7 @@ _DAYS = (
     rf"(?P<first>00?)[-/](?P<second>00?)[-/]{_YEAR}",
     # 1.2.10 is more likely a version.
     rf"(?!0\.00?\.00$|00\.0\.00$)(?P<first>00?)\. ?(?P<second>00?)\. ?{_YEAR}",
-    rf"{_DAY}[-/. ]{{0,2}}{_NAME}[-/., ]{{0,2}}{_YEAR}",
+    rf"{_DAY}(?:[-/. ]{{0,2}}| de ){_NAME}(?:[-/., ]{{0,2}}| de ){_YEAR}",
     rf"{_NAME}[-/. ]{{1,2}}{_DAY}[-/, ]{{1,2}}{_YEAR}",
     rf"(?P<year>0000)[-/ ]{_NAME}[-/ ]{_DAY}",
     r"(?P<year>0000)(?P<month>00)(?P<day>00)",
@@ -30,19 +32,22 @@ _DAYS = (
 _MONTHS = (
     r"(?P<year>0000)[-/](?P<month>00)",
     r"(?P<month>00?)/(?P<year>0000)",
-    rf"{_NAME}[- ]{_YEAR}",
+    # “Jan 23” may be a day, and “Set 23” no date at all.
+    rf"{_NAME}(?:[-/]| (?:de )?(?=0000)){_YEAR}",
 )
-_MINUTES = r":(?P<minute>00)(?::(?P<seconds>00)(?:[.,](?P<fraction>0{1,9}))?)?"
-_HALF = r"(?:\s?(?P<half>[ap]m))?"
-_ZONE = r"(?: ?(?P<zone>Z|UTC|GMT|[-+]00(?::?00)?))?"
-_TIME = rf"(?:(?:T|,? +)(?P<hour>00?)(?:[시時时]|{_MINUTES}){_HALF}{_ZONE})?"
+_MINUTES = r"[:.](?P<minute>00)(?:[:.](?P<seconds>00)(?:[.,](?P<fraction>0{1,9}))?)?"
+_HALF = r"(?:\s?(?P<half>[ap]m|[ap]\. ?m\.))?"
+_ZONE = r"(?: ?(?:UTC|GMT)??(?P<zone>Z|UTC|GMT|[-+]00?(?::?00)?))?"
+# After a date, SAS puts a colon, and Oracle writes the time with dots.
+_TIME = rf"(?:(?:[T:]|,? +)(?P<hour>00?)(?:[시時时]|{_MINUTES}){_HALF}{_ZONE})?"
+_FIRST_YEAR = 1950
 _MOST_SHAPES = 2000
 
 
 @cache
 def _patterns() -> list[re.Pattern[str]]:
     days = [_WEEKDAY + day + _TIME for day in _DAYS]
-    every = [*days, *_MONTHS, rf"(?P<hour>0{{1,4}}){_MINUTES}{_HALF}"]
+    every = [*days, *_MONTHS, rf"(?P<hour>0{{1,4}})(?=:00(?!\.)){_MINUTES}{_HALF}"]
     return [re.compile(rf"\s*{pattern}\s*", re.IGNORECASE | re.ASCII) for pattern in every]
 
 
@@ -50,8 +55,10 @@ def _patterns() -> list[re.Pattern[str]]:
 def fields_of(shape: str) -> dict[str, tuple[int, int]] | None:
     """Where each field of a date lies in a shape; None if it is no date's shape."""
     if "00" in shape:
+        shape = shape.lower().replace("\u202f", " ").replace("\xa0", " ")
         for pattern in _patterns():
-            if found := pattern.fullmatch(shape.replace("\u202f", " ").replace("\xa0", " ")):
+            found = pattern.fullmatch(shape)
+            if found and month_number(found.groupdict().get("name", "may")):
                 return {name: found.span(name) for name, text in found.groupdict().items() if text}
     return None
 
@@ -75,17 +82,20 @@ def read_dates(cells: pa.Array, day_first: bool) -> Dates | None:
     dated = _dated(shapes)
     evidence, doubt = _order_evidence(shapes, dated)
     day_first = day_first if evidence is None else evidence
-    values = _values(shapes, dated, day_first)
+    first_year = _first_year(shapes, dated)
+    values = _values(shapes, dated, day_first, first_year)
     if np.isnan(values).all():
         return None
-    style = _style(shapes, dated, values, day_first)
+    style = _style(shapes, dated, values, day_first, first_year)
     return Dates(values, shapes.strays(values), style, evidence, doubt)
 
 
-def date_values(cells: pa.Array, day_first: bool) -> FloatArray:
+def date_values(
+    cells: pa.Array, day_first: bool = True, first_year: int = _FIRST_YEAR
+) -> FloatArray:
     """Each cell's seconds from 1970, or NaN."""
     shapes = Shapes.of(cells)
-    return _values(shapes, _dated(shapes), day_first)
+    return _values(shapes, _dated(shapes), day_first, first_year)
 
 
 Dated = dict[int, dict[str, tuple[int, int]]]
@@ -113,25 +123,39 @@ def _order_evidence(shapes: Shapes, dated: Dated) -> tuple[bool | None, int | No
     return (lead >= 0, None) if lead or dotted else (None, doubt)
 
 
+def _first_year(shapes: Shapes, dated: Dated) -> int:
+    """Two-digit years that run through 49 and 50, as those of births do, are of one century."""
+    seen = np.zeros(100, bool)
+    for shape, fields in dated.items():
+        start, end = fields.get("year", (0, 0))
+        if end - start == 2:
+            seen[shapes.digits(shapes.rows(shape), shape, start, end)] = True
+    if not (seen[45:50].any() and seen[50:55].any()):
+        return _FIRST_YEAR
+    years = np.flatnonzero(seen)
+    after_gap = int(years[np.argmax(np.diff(years, prepend=years[-1] - 100))])
+    return 1900 + after_gap if 10 <= after_gap < 50 else _FIRST_YEAR
+
+
 def _ordered(name: str, day_first: bool) -> str:
     if name in ("first", "second"):
         return "day" if (name == "first") == day_first else "month"
     return name
 
 
-def _values(shapes: Shapes, dated: Dated, day_first: bool) -> FloatArray:
+def _values(shapes: Shapes, dated: Dated, day_first: bool, first_year: int) -> FloatArray:
     values = np.full(len(shapes.codes), np.nan)
     for shape, fields in dated.items():
         named = {_ordered(name, day_first): span for name, span in fields.items()}
         rows = shapes.rows(shape)
         for start in range(0, len(rows), 2**16):
             block = rows[start : start + 2**16]
-            values[block] = _seconds(shapes, shape, block, named)
+            values[block] = _seconds(shapes, shape, block, named, first_year)
     return values
 
 
 def _seconds(
-    shapes: Shapes, shape: int, rows: IntArray, fields: dict[str, tuple[int, int]]
+    shapes: Shapes, shape: int, rows: IntArray, fields: dict[str, tuple[int, int]], first_year: int
 ) -> FloatArray:
     def number(name: str, otherwise: int) -> IntArray:
         if name not in fields:
@@ -143,9 +167,8 @@ def _seconds(
 
     year, day = number("year", 1970), number("day", 1)
     if len(text("year")) == 2:
-        year += np.where(year < 50, 2000, 1900)
-    named = [month[:3].lower() for month in MONTHS].index(text("name")[:3] or "jan")
-    month = number("month", named + 1)
+        year = first_year + (year - first_year) % 100
+    month = number("month", month_number(text("name")) or 1)
     months = (year - 1970) * 12 + month - 1
     starts = np.arange(months.min(), months.max() + 2).astype("M8[M]").astype("M8[D]").astype(int)
     days = starts[months - months.min()] + day - 1
@@ -156,7 +179,7 @@ def _seconds(
     valid = valid & (minute < 60) & (second < 60) & ((hour < 24) | ("year" not in fields))
     if text("half"):
         valid &= hour <= 12
-        hour = hour % 12 + 12 * (text("half") == "pm")
+        hour = hour % 12 + 12 * text("half").startswith("p")
     seconds = (
         days * DAY + hour * 3600 + minute * 60 + second - _offsets(shapes, shape, rows, fields)
     )
@@ -171,16 +194,25 @@ def _offsets(
     zone = shapes.texts[shape][start:end]
     if "0" not in zone:
         return np.array([0])
-    minutes = shapes.digits(rows, shape, end - 2, end) if len(zone) > 3 else 0
-    seconds = shapes.digits(rows, shape, start + 1, start + 3) * 3600 + minutes * 60
+    figures = zone.count("0")
+    minutes = shapes.digits(rows, shape, end - 2, end) if figures > 2 else 0
+    seconds = shapes.digits(rows, shape, start + 1, start + 3 - figures % 2) * 3600 + minutes * 60
     return -seconds if zone[0] == "-" else seconds
 
 
-def _style(shapes: Shapes, dated: Dated, values: FloatArray, day_first: bool) -> DateStyle:
+def _style(
+    shapes: Shapes, dated: Dated, values: FloatArray, day_first: bool, first_year: int
+) -> DateStyle:
     """The commonest spelling's fields and punctuation, padded if all of its shapes are."""
     spellings: dict[str, Dated] = {}
+    names: Counter[str] = Counter()
     for shape, fields in dated.items():
-        spellings.setdefault(re.sub(r"\w+", "0", shapes.texts[shape]), {})[shape] = fields
+        text = shapes.texts[shape]
+        if "name" in fields:
+            name = text[slice(*fields["name"])]
+            names[name] += int(shapes.counts[shape])
+            text = text.replace(name, "0")
+        spellings.setdefault(re.sub(r"\w+", "0", text), {})[shape] = fields
     dated = max(spellings.values(), key=lambda alike: shapes.counts[list(alike)].sum())
     shape, fields = next(iter(dated.items()))
     row = shapes.rows(shape)[:1]
@@ -189,8 +221,8 @@ def _style(shapes: Shapes, dated: Dated, values: FloatArray, day_first: bool) ->
     for name, (start, end) in sorted(fields.items(), key=lambda field: field[1]):
         seen = [shapes.texts[n][slice(*f[name])] for n, f in dated.items() if name in f]
         model = example[start:end]
-        if name in ("name", "weekday"):
-            model = max(seen, key=lambda word: len(word) * (word.lower() != "sept"))
+        if name == "weekday":
+            model = max(seen, key=len)
         elif name not in ("year", "zone", "half", "th", "fraction"):
             model = min(seen, key=len)
         parts += [Part("", example[position:start]), Part(_ordered(name, day_first), model)]
@@ -207,4 +239,5 @@ def _style(shapes: Shapes, dated: Dated, values: FloatArray, day_first: bool) ->
             step = float(coarser)
             break
     offset = int(_offsets(shapes, shape, row, fields)[0])
-    return DateStyle(tuple(part for part in parts if part.text), step, offset, day_first)
+    months = months_like(names) if names else ()
+    return DateStyle(tuple(p for p in parts if p.text), step, offset, day_first, first_year, months)

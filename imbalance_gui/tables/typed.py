@@ -24,7 +24,8 @@ def typed(column: Column, cells: pa.Array) -> tuple[IntArray, FloatArray]:
     """Each cell's kind and value by its text. Percentages become fractions, and flags 0 or 1."""
     reading = column.reading
     if isinstance(reading, Dates):
-        kind, values = Kind.DATE, date_values(cells, reading.spelling.day_first)
+        style = reading.spelling
+        kind, values = Kind.DATE, date_values(cells, style.day_first, style.first_year)
     elif isinstance(reading, Numbers) and not reading.is_code:
         kind, values = Kind.NUMBER, number_values(cells, reading)
         if reading.spelling.is_percent:
@@ -45,7 +46,7 @@ def typed_as_in_sheet(
     kinds, values = stored.kinds[base], np.full(len(cells), np.nan)
     for kind, read in (
         (Kind.NUMBER, _stored_numbers),
-        (Kind.DATE, _stored_dates),
+        (Kind.DATE, date_values),
         (Kind.FLAG, _flags),
     ):
         if (some := kinds == kind).any():
@@ -56,10 +57,6 @@ def typed_as_in_sheet(
 def _stored_numbers(cells: pa.Array) -> FloatArray:
     plain = arrow.matches(cells, r"^-?\d+(\.\d+)?(e[-+]?\d+)?$")
     return arrow.to_numpy(arrow.only(cells, plain).cast(pa.float64()), np.nan)
-
-
-def _stored_dates(cells: pa.Array) -> FloatArray:
-    return date_values(cells, True)
 
 
 def _flags(cells: pa.Array) -> FloatArray:

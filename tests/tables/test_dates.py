@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from imbalance_gui.tables import arrow
 from imbalance_gui.tables.dates import read_dates
 from imbalance_gui.tables.options import Role
+from imbalance_gui.tables.typed import typed
 
 FORMATS = [
     *("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%y", "%Y%m%d", "%Y-%m"),
@@ -104,3 +105,40 @@ def test_any_text_is_read_without_error_and_respelled_as_a_date(texts, day_first
 def test_padding_is_learned_from_the_commonest_spelling_alone(column):
     read = column(["17-10-2014", "27-06-2006", "6/9/1990"])
     assert read.spell(np.array([seconds(2024, 3, 2)])).to_pylist() == ["02-03-2024"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "spelled"),
+    [
+        (["31. Januar 2024", "1. März 2024"], "2. Oktober 2024"),
+        (["31. Jan 2024", "1. Mrz 2024"], "2. Okt 2024"),
+        (["31 janv. 2024", "1 mars 2024", "3 août 2024"], "2 oct. 2024"),
+        (["31 JANVIER 2024", "1 FÉVRIER 2024"], "2 OCTOBRE 2024"),
+        (["31 de enero de 2024", "1 de mayo de 2024"], "2 de octubre de 2024"),
+        (["31/jan/24", "01/fev/24"], "02/out/24"),
+        (["31-gen-24", "01-mag-24"], "02-ott-24"),
+        (["31 januari 2024", "1 mei 2024"], "2 oktober 2024"),
+        (["Jan. 31, 2024", "May 1, 2024", "Sept. 3, 2024"], "Oct. 2, 2024"),
+        (["31JAN2024:00:00:00", "01MAR2024:09:30:00"], "02OCT2024:00:00:00"),
+        (["31-JAN-24 12.00.00 AM", "01-MAR-24 09.30.00 PM"], "02-OCT-24 12.00.00 AM"),
+        (["31/01/2024 12:00 a. m.", "01/03/2024 09:30 p. m."], "02/10/2024 12:00 a. m."),
+        (["2024/01/31 1:00 AM GMT+1", "2024/03/01 9:30 PM GMT+1"], "2024/10/02 1:00 AM GMT+1"),
+    ],
+)
+def test_dates_of_other_languages_and_programs_are_read_and_spelled(column, texts, spelled):
+    read = column(texts)
+    assert read.numbers[0] == seconds(2024, 1, 31)
+    assert read.spell(read.numbers[:2]).to_pylist() == texts[:2]
+    assert read.spell(np.array([seconds(2024, 10, 2)])).to_pylist() == [spelled]
+
+
+@pytest.mark.parametrize("texts", [["Set 10", "Set 11"], ["Lot-10", "Lot-11"], ["1:23.45"] * 2])
+def test_labels_and_lap_times_are_not_dates(column, texts):
+    assert not column(texts).is_date
+
+
+@pytest.mark.parametrize("years", [range(1935, 2005), range(1985, 2030), range(1950, 2050)])
+def test_two_digit_years_stay_in_one_run(column, years):
+    read = column([f"31/01/{year % 100:02}" for year in years])
+    assert read.numbers.tolist() == [seconds(year, 1, 31) for year in years]
+    assert typed(read, read.cells[:1])[1] == read.numbers[0]
