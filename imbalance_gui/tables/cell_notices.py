@@ -47,7 +47,7 @@ def decimal_notice(columns: list[Column], mark: str, place: Place, proved: bool)
     other, label = (",", "Use a decimal comma") if mark == "." else (".", "Use a decimal point")
     text = (
         f"Numbers in {listed(quoted(c.name) for c, _ in found)} can be read in two ways. "
-        f"{_example(column, row, place)} was read as {column.numbers[row]:g}, with a decimal "
+        f"{_example(column, row, place)} was read as {column.numbers[row]:.12g}, with a decimal "
         f"{'point' if mark == '.' else 'comma'}{' as in the other columns' * proved}."
     )
     level = Level.INFO if proved else Level.WARNING
@@ -68,6 +68,8 @@ def order_notice(columns: list[Column], day_first: bool, place: Place) -> list[N
 
 def _strays_notice(column: Column, place: Place) -> Notice | None:
     if not column.reading or not len(strays := column.reading.strays) or column.is_code:
+        return None
+    if column.role is Role.IDENTIFIER:
         return None
     kind, role = ("date", Role.DATE) if column.is_date else ("number", Role.NUMBER)
     example = _example(column, int(strays[0]), place)

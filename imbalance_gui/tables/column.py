@@ -82,6 +82,14 @@ class Column:
         return isinstance(self.stored, pa.Array) and "string" in str(self.stored.type)
 
     @property
+    def held_objects(self) -> bool:
+        """Whether a Parquet file stored bytes, lists or records, of which no new ones are made."""
+        if not isinstance(self.stored, pa.Array):
+            return False
+        kind = self.stored.type
+        return pa.types.is_nested(kind) or any(s in str(kind) for s in ("binary", "extension"))
+
+    @property
     def doubt(self) -> int | None:
         """A row that another decimal mark, or order of day and month, would read differently."""
         return self.reading.doubt if self.reading and not self.held_values else None

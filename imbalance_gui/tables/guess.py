@@ -15,7 +15,10 @@ _EVENTS = (
     *("defect", "anomal", "spam", "bankrupt", "readmi", "deceased", "death", "died", "convert"),
     *("cancel", "respon", "approved", "delinq", "disease", "purchased", "clicked", "subscribed"),
 )
-_HINTS = {"status", "result", "late", "left", "quality", "severity", "species", "flag", "risk"}
+_HINTS = {
+    *("status", "result", "late", "left", "quality", "severity", "species", "flag", "risk"),
+    *("satisfaction", "deposit", "decision"),
+}
 _CATEGORY = ("kategorie", "category", "categoria", "catégorie", "결과", "여부", "판정")
 _TRAITS = {"gender", "sex", "marital", "country", "state", "city", "region", "month", "year"}
 
@@ -54,4 +57,6 @@ def _score(column: Column, table: Table) -> float:
     codes = column.groups.codes[:: max(table.rows // 100_000, 1)]
     counts = np.bincount(codes + 1, minlength=2)
     unevenness = 1 - counts[1:].min() / max(counts[1:].max(), 1)
+    # A value that almost no row has is a rare detail more often than a class.
+    score -= 1.5 * (column.distinct == 2 and counts[1:].min() < min(5, len(codes) / 40))
     return score + 0.8 * unevenness - 4.0 * counts[0] / len(codes)

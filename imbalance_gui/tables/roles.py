@@ -21,10 +21,11 @@ _SAMPLE = 50_000
 _KEYS = {"id", "uid", "uuid", "guid", "key", "identifier", "sku", "ssn", "iban", "isbn", "mrn"}
 _SERIALS = {
     *("no", "nr", "num", "number", "nummer", "numero", "#", "ref", "reference", "serial", "index"),
-    *("row", "account", "ticket", "invoice", "번호", "番号", "编号"),
+    *("unnamed", "row", "account", "ticket", "invoice", "번호", "番号", "编号"),
 }
+_PLACES = {"zip", "zipcode", "postcode", "postal", "plz", "fips"}
 _CODES = {
-    *("code", "zip", "zipcode", "postcode", "postal", "plz", "fips", "phone", "telephone", "mcc"),
+    *("code", "phone", "telephone", "mcc"),
     *("type", "typ", "category", "region", "district", "branch", "코드", "우편번호"),
 }
 _MEASURES = {
@@ -32,7 +33,9 @@ _MEASURES = {
     *("total", "sum", "count", "of", "per", "age", "year", "years", "day", "days", "time"),
     *("timestamp", "seconds", "minutes", "duration", "score", "size", "weight", "length", "height"),
     *("width", "distance", "population", "limit", "rate", "bytes", "volume", "budget", "profit"),
+    *("epoch", "unix"),
 }
+_TALLIES = {"n", "nb", "num", "number", "times", "anzahl", "rating", "stars", "hours", "months"}
 
 
 def words_of(name: str) -> list[str]:
@@ -43,7 +46,7 @@ def words_of(name: str) -> list[str]:
 
 def infer_role(column: "Column") -> Role:
     reading = column.reading
-    if reading is None or column.is_code:
+    if reading is None or column.is_code or column.held_objects:
         return _role_of_text(column)
     values = _spread(reading.values)
     values = values[~np.isnan(values)]
@@ -76,7 +79,7 @@ def _words_are_exceptions(column: "Column") -> bool:
     return not column.has_at_most(words + 6) and (words <= 5 or len(strays) * 9 <= numbers)
 
 
-def _named_key(name: str) -> bool:
+def is_key_name(name: str) -> bool:
     words = words_of(name)
     return bool(_KEYS & {*words[:1], *words[-1:]}) or bool(re.search(r"[A-Z]{4}(?<!AC)ID$", name))
 
@@ -84,15 +87,15 @@ def _named_key(name: str) -> bool:
 def _role_of_whole_numbers(column: "Column", ordered: FloatArray) -> Role:
     words, count = words_of(column.name), len(ordered)
     distinct = 1 + int((np.diff(ordered) > 0).sum())
-    key = _named_key(column.name)
-    if not key and _MEASURES.intersection(words) and words[-1] not in _CODES:
+    key = is_key_name(column.name)
+    if not key and _MEASURES.intersection(words) and words[-1] not in _CODES | _PLACES:
         return Role.NUMBER
     serial = bool(words) and words[-1].endswith(("번호", "番号", "编号", "nummer"))
     serial |= bool(_SERIALS.intersection(words[-1:]))
     digits = len(f"{ordered[0]:.0f}")
     if distinct >= 0.95 * count and (key or serial):
         return Role.IDENTIFIER
-    if key or _CODES.intersection(words[-1:]) or {"zip", "postal"}.intersection(words):
+    if key or _CODES.intersection(words[-1:]) or _PLACES.intersection(words):
         return _category_or_carried(column)
     if distinct >= 0.995 * count and count >= 10:
         # A measure this crowded would repeat itself, by the birthday paradox.
@@ -106,16 +109,35 @@ def _role_of_whole_numbers(column: "Column", ordered: FloatArray) -> Role:
     repeated = distinct * 10 <= count and digits >= 5 and (ordered % 10 > 0).mean() > 0.7
     if (repeated and np.ptp(ordered) > 100 * distinct) or (serial and digits >= 4):
         return _category_or_carried(column)
+    small = distinct <= 12 and ordered[-1] <= 2 * distinct
+    if small and not _TALLIES.intersection(words) and _is_jagged(ordered):
+        return Role.CATEGORY
     return Role.NUMBER
 
 
+def _is_jagged(values: FloatArray) -> bool:
+    """Whether some value is much rarer than a lower and a higher one, and not by chance.
+
+    Counts and ratings rise to one hump, and may pile up at either end. The frequencies of codes
+    come in any order.
+    """
+    counts = np.unique(values, return_counts=True)[1]
+    # Four values have no inside to speak of, so the ends count, and the dip must be deeper.
+    counts, depth = (counts[1:-1], 2) if len(counts) > 4 else (counts, 3)
+    rims = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    # Two equally likely values differ by four standard errors once in 16,000 times.
+    return bool(((rims >= depth * counts) & (rims - counts >= 4 * np.sqrt(rims + counts))).any())
+
+
 def _role_of_text(column: "Column") -> Role:
+    if column.held_objects or _PLACES.intersection(words_of(column.name)):
+        return _category_or_carried(column)
     if not column.has_at_most(MOST_LEVELS) or column.distinct * 2 > len(column.cells):
         rows = np.arange(0, len(column.cells), max(len(column.cells) // _SAMPLE, 1))
         texts = trimmed(arrow.take(column.cells, rows))
         texts = arrow.keep(texts, arrow.lengths(texts) > 0)
         unique = len(texts.unique()) / max(len(texts), 1)
-        named = _named_key(column.name) or _SERIALS.intersection(words_of(column.name)[-1:])
+        named = is_key_name(column.name) or _SERIALS.intersection(words_of(column.name)[-1:])
         if named and unique >= 0.95:
             return Role.IDENTIFIER
         coded = arrow.matches(texts[:2000], r"^\S*[0-9_@]\S*$|^[A-Z]{3,}$")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from imbalance_gui.tables import arrow, identifiers
 from imbalance_gui.tables.guess import class_candidates, guess_class_column
 from imbalance_gui.tables.options import Role
+from imbalance_gui.tables.roles import _is_jagged
 
 RNG = np.random.default_rng(0)
 N = 500
@@ -145,3 +146,38 @@ def test_the_class_column_is_guessed_from_its_name_and_place(read, names, expect
 
 def test_a_table_of_measures_has_no_class_column(read):
     assert guess_class_column(read("a,b\n" + "".join(f"{n}.5,{n}.25\n" for n in range(40)))) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "counts", "role"),
+    [
+        ("x", [170, 100, 250, 70, 20, 500, 180, 5], "category"),
+        ("x", [90, 320, 270, 110, 100, 300, 120], "category"),
+        ("x", [980, 70, 280], "category"),
+        ("number of cars", [580, 30, 360, 30], "number"),
+        ("x", [9, 3, 8, 2, 9, 4], "number"),
+        ("x", [300, 80, 110, 250, 900], "number"),
+        ("x", [900, 40, 90, 130, 100, 50, 200], "number"),
+        ("x", [20, 10, 15, 20, 30, 90, 60, 120, 200, 150, 280], "number"),
+    ],
+    ids=["jagged", "two humps", "dip", "named", "too few", "stars", "piled ends", "0 to 10"],
+)
+def test_small_numbers_with_jagged_frequencies_are_codes(column, name, counts, role):
+    assert column(np.repeat(np.arange(len(counts)), counts), name).role == role
+
+
+def test_counts_and_ratings_are_not_taken_for_codes_by_chance():
+    rng = np.random.default_rng(1)
+    for size in rng.integers(20, 3000, 300):
+        draws = rng.poisson(rng.uniform(0.2, 4), size), rng.binomial(9, rng.random(), size)
+        assert not any(map(_is_jagged, (*draws, rng.integers(0, rng.integers(3, 12), size))))
+
+
+def test_a_postcode_or_an_index_is_known_by_its_name(column):
+    assert column([f"{n:05}" for n in unique(1, 90000)], "zip").role == "carried"
+    assert column(unique(1, 10**5), "Unnamed: 0").role == "identifier"
+
+
+def test_a_value_that_almost_no_row_has_does_not_make_the_class(read):
+    rows = "".join(f"{n * 1.5},{int(n % 5 == 0)},{int(n == 0)}\n" for n in range(200))
+    assert guess_class_column(read("wear,Machine failure,RNF\n" + rows)) == "Machine failure"
