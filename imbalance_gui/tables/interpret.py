@@ -136,8 +136,8 @@ def _likely_decimal(
 ) -> str:
     if proofs["."] != proofs[","]:
         return "." if proofs["."] > proofs[","] else ","
-    commas = any("," in c.cells[row].as_py() for c, row in doubtful(columns, dates=False))
-    return "," if commas and separator == ";" else "."
+    # Spreadsheets turn to semicolons where the comma is taken for the decimal mark.
+    return "," if separator == ";" and doubtful(columns, dates=False) else "."
 
 
 def _likely_day_first(columns: list[Column]) -> bool:

@@ -26,6 +26,8 @@ class Notation:
     width: int = 1
     """Zeros fill the whole part up to this many digits."""
     group: str = ""
+    lakhs: bool = False
+    """Groups above the thousands have two digits, as in India: 12,34,567."""
     exponent: str = ""
     """The shape of the exponent, such as e+00, if the column is in scientific notation."""
     positive: str = "0"
@@ -119,6 +121,8 @@ class Notation:
     def _grouped(self, texts: pa.Array) -> pa.Array:
         while self.group and arrow.matches(texts, r"^\d{4}").any():
             texts = pc.replace_substring_regex(texts, r"^(\d+)(\d{3})", rf"\1{self.group}\2")
+            while self.lakhs and arrow.matches(texts, r"^\d{3,},").any():
+                texts = pc.replace_substring_regex(texts, r"^(\d+)(\d\d),", r"\1,\2,")
         return texts
 
     def _framed(self, texts: pa.Array, values: FloatArray) -> pa.Array:

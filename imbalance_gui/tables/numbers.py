@@ -25,7 +25,7 @@ _EXACT_DIGITS = 15
 def _pattern(decimal: str) -> re.Pattern[str]:
     marks = "'’ \xa0\u202f\u2009" + ("," if decimal == "." else ".")
     return re.compile(
-        rf"(?P<lead>(?:[+{re.escape(_MINUS)}]?(?:{_UNIT}\s*)?|{_UNIT}\s*[+{re.escape(_MINUS)}]))"
+        rf"(?P<lead>(?:[+{re.escape(_MINUS)}]?(?:{_UNIT}\s*|%)?|{_UNIT}\s*[+{re.escape(_MINUS)}]))"
         # Two-digit groups are the Indian way: 12,34,567.
         rf"(?P<whole>0{{1,3}}(?P<group>[{marks}])(?:000(?P=group)|00(?P=group))*000|0*)"
         rf"(?P<fraction>[{decimal}]0*)?(?P<exponent>[eE][-+]?0{{1,3}})?"
@@ -101,7 +101,9 @@ def read_numbers(cells: pa.Array, decimal: str) -> Numbers | None:
 
 
 def _are_labels(forms: dict[int, Form]) -> bool:
-    """Whether these are whole numbers too long for a float, or telephone numbers."""
+    """Whether these are whole numbers too long for a float, telephone numbers, or like 231E45."""
+    if all(f.digits > 1 and not f.fraction and f.exponent[:2] == "E0" for f in forms.values()):
+        return True
     if any(form.fraction or form.exponent or form.unit for form in forms.values()):
         return False
     long = any(form.digits > _EXACT_DIGITS and not form.group for form in forms.values())
@@ -118,8 +120,17 @@ def _forms(shapes: Shapes, decimal: str, unit: str | None = None) -> dict[int, F
     """The shapes that are numbers. Dollars among euros are not: they cannot be compared."""
     forms = {n: form for n, text in enumerate(shapes.texts) if (form := form_of(text, decimal))}
     units = _tally(shapes, {n: form.unit for n, form in forms.items() if form.unit})
-    allowed = ("", *units[:1]) if unit is None else ("", unit)
-    return {n: form for n, form in forms.items() if form.unit in allowed}
+    if unit is None:
+        unit = next(iter(units), "")
+        if unit == "%" and _tally(shapes, {n: form.unit for n, form in forms.items()})[0] != "%":
+            unit = ""
+
+    def fits(form: Form) -> bool:
+        # Among percentages, 0.19 is as likely to be 19% as 0.19%.
+        unclear = unit == "%" and form.digits <= 1 and form.decimals > 0
+        return form.unit == unit or not (form.unit or unclear)
+
+    return {n: form for n, form in forms.items() if fits(form)}
 
 
 def _tally(shapes: Shapes, traits: dict[int, str]) -> list[str]:
@@ -208,6 +219,7 @@ def _notation(
         whole=decimals == 0 or (decimals is not None and _fit(values, 0)),
         width=width,
         group=commonest({n: form.group for n, form in forms.items() if form.digits > 3}, ""),
+        lakhs=any(re.search(r"0,00,000", shapes.texts[n]) for n in forms),
         exponent=max((form.exponent for form in like.values()), key=lambda e: "+" in e),
         positive=positive,
         negative=negative or "-" + positive.lstrip("+"),
@@ -244,4 +256,6 @@ def _fit(values: FloatArray, decimals: int) -> bool:
     scaled = values * 10.0**decimals
     size = np.abs(scaled)
     too_long = size > 1e12 if decimals else False
-    return not ((np.abs(scaled - np.rint(scaled)) > size * 1e-14) | too_long).any()
+    return not (
+        (np.abs(scaled - np.rint(scaled)) > np.minimum(size * 1e-14, 0.01)) | too_long
+    ).any()

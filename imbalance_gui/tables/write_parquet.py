@@ -74,9 +74,17 @@ def _changes(rows: Rows, column: Column, low: float, high: float) -> _Changes:
         any=bool(rows.own(column.name).any()),
         off_step=bool((np.abs(steps - np.rint(steps)) > np.abs(steps) * 2e-15).any()),
         outside=bool(len(texts) or ((values < low) | (values > high)).any()),
-        words=not arrow.matches(texts, r"^(0|[1-9]\d{0,17})$").all()
-        or (bool(len(texts)) and column.is_date),
+        words=bool(len(texts)) and (column.is_date or not _are_integers(texts, column)),
     )
+
+
+def _are_integers(texts: pa.Array, column: Column) -> bool:
+    unsigned = isinstance(column.stored, pa.Array) and column.stored.type == pa.uint64()
+    try:
+        numbers = texts.cast(pa.uint64() if unsigned else pa.int64())
+    except pa.ArrowInvalid:
+        return False
+    return numbers.cast(pa.string()).equals(texts)
 
 
 def _type(column: Column, fractional: bool) -> pa.DataType:
@@ -85,7 +93,9 @@ def _type(column: Column, fractional: bool) -> pa.DataType:
         return pa.bool_() if flags_only(column) else pa.string()
     if isinstance(reading, Numbers):
         whole = reading.spelling.decimals == 0 and not (fractional or reading.spelling.is_percent)
-        return pa.int64() if whole and np.nanmax(np.abs(reading.values)) < 2**53 else pa.float64()
+        # 3.0000000000000004 is spelled as a whole number is, but it is none.
+        whole = whole and not ((reading.values % 1 > 0) | (np.abs(reading.values) >= 2**53)).any()
+        return pa.int64() if whole else pa.float64()
     if not reading.spelling.shows("year"):
         return pa.time64("us") if np.nanmax(reading.values) < DAY else pa.duration("us")
     if reading.spelling.step == DAY and not (reading.values % DAY > 0).any():
@@ -116,12 +126,17 @@ def _stored_type(column: Column, changes: _Changes) -> pa.DataType:
     exact = pa.types.is_integer(kind) or pa.types.is_decimal(kind)
     if changes.words or not (exact or pa.types.is_floating(kind) or pa.types.is_temporal(kind)):
         return pa.string()
+    if pa.types.is_decimal(kind) and (changes.off_step or changes.outside):
+        # A float would round the real values.
+        digits = kind.precision - kind.scale
+        scale = max(kind.scale, min(37 - digits, 15) * changes.off_step)
+        return pa.decimal128(38, scale) if kind.precision <= 38 else kind
     if exact and changes.off_step:
         return pa.float64()
     # Fresh identifiers, and numbers that no rule bounds, can outgrow a small type.
     if not (exact and changes.outside) or kind == pa.uint64():
         return kind
-    return pa.decimal128(38, kind.scale) if pa.types.is_decimal(kind) else pa.int64()
+    return pa.int64()
 
 
 def _as_stored(rows: Rows, table: Table, column: Column, kind: pa.DataType) -> pa.Array:
@@ -136,6 +151,9 @@ def _as_stored(rows: Rows, table: Table, column: Column, kind: pa.DataType) -> p
         return arrow.only(cells, own | arrow.to_numpy(real.is_valid()))
     if pa.types.is_temporal(kind) and column.is_date:
         new = _converted(column, cells, _type(column, False)).cast(kind, safe=False)
+    elif pa.types.is_duration(kind):
+        ticks = np.rint(np.nan_to_num(typed(column, cells)[1]))
+        new = arrow.from_numpy(ticks.astype(np.int64)).cast(kind)
     else:
-        new = arrow.only(cells, own).cast(kind)
+        new = arrow.only(cells, own).cast(kind, safe=not pa.types.is_decimal(kind))
     return arrow.where(own, new, real.cast(kind, safe=False))

@@ -94,7 +94,7 @@ def test_another_currency_is_a_stray(column):
     [
         ("a,b\n1.250,x\n2.500,x\n", 1.25, False),
         ('a,b\n"1,250",x\n"2,500",x\n', 1250, False),
-        ("a;b\n1.250;x\n2.500;x\n", 1.25, True),
+        ("a;b\n1.250;x\n2.500;x\n", 1250, True),
         ("a;b\n1,250;x\n2,500;x\n", 1.25, True),
         ("a;b\n1.250;0,5\n2.500;1,5\n", 1250, True),
         ("a;b\n1.250;x\n0.500;x\n", 1.25, False),
@@ -111,7 +111,7 @@ def test_the_fix_for_an_ambiguous_mark_reads_it_the_other_way(read):
     text = "a;b\n1.250;x\n2.500;x\n"
     [notice] = read(text).notices
     table = read(text, **{notice.fix.setting[1]: notice.fix.value})
-    assert table.columns[0].numbers.tolist() == [1250, 2500]
+    assert table.columns[0].numbers.tolist() == [1.25, 2.5]
     assert not table.notices
 
 
@@ -147,3 +147,31 @@ def test_any_text_is_read_without_error_and_respelled_to_the_same_value(texts, d
         assert np.isfinite(values).all()
         if not numbers.spelling.exponent:
             assert again.values.tolist() == values.tolist()
+
+
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (["12%", "0.19", "30%", "0"], [12, np.nan, 30, 0]),
+        (["0.12", "19%", "0.3"], [0.12, np.nan, 0.3]),
+    ],
+)
+def test_fractions_and_percentages_are_not_compared(column, texts, values):
+    np.testing.assert_array_equal(column(texts).numbers, values)
+
+
+@pytest.mark.parametrize(
+    ("texts", "value", "spelled"),
+    [
+        (["₹1,23,456", "₹999"], 123456789, "₹12,34,56,789"),
+        (["%12,5", "%7,0"], 3.5, "%3,5"),
+        (["123456789012345.25", "223456789012345.75"], 123456789012345.5, "123456789012345.5"),
+    ],
+)
+def test_rarer_notations_are_kept_in_new_numbers(column, texts, value, spelled):
+    assert column(texts).spell(np.array([value], float)).to_pylist() == [spelled]
+
+
+def test_codes_with_an_e_are_not_scientific_notation(column):
+    assert column(["231E45", "1042E17"]).is_code
+    assert not column(["1E2", "250"]).is_code

@@ -1,10 +1,11 @@
 import io
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 
 from imbalance_gui.tables.rows import Rows
 
@@ -81,3 +82,47 @@ def test_a_late_fraction_makes_a_whole_column_floating(read, export):
     values[-1] = 1.5
     rows = Rows(np.zeros(len(values), int), {"n": values})
     assert opened(export(read("n,x\n1,a\n2,b\n"), ".parquet", rows))["n"][-1].as_py() == 1.5
+
+
+@pytest.mark.parametrize(
+    ("real", "value", "new"),
+    [
+        (
+            pa.array([timedelta(seconds=5), timedelta(seconds=9)], pa.duration("s")),
+            7,
+            timedelta(seconds=7),
+        ),
+        (
+            pa.array([Decimal("1.25"), Decimal("2.50")], pa.decimal128(5, 2)),
+            1.2625,
+            Decimal("1.2625"),
+        ),
+        (
+            pa.array([Decimal("1.123456789012345678"), 2], pa.decimal128(38, 18)),
+            4 / 3,
+            Decimal(str(4 / 3)),
+        ),
+    ],
+)
+def test_new_values_leave_exact_real_ones_exact(read, export, real, value, new):
+    table = read(saved(pa.table({"x": real})))
+    rows = Rows(np.array([0, 1, 0]), {"x": np.array([np.nan, np.nan, value])})
+    assert opened(export(table, ".parquet", rows))["x"].to_pylist() == [*real.to_pylist(), new]
+
+
+@pytest.mark.parametrize("start", [2**62, 2**63])
+def test_long_fresh_identifiers_stay_integers(read, export, start):
+    real = pa.array(range(start, start + 20), pa.int64() if start < 2**63 else pa.uint64())
+    table = read(saved(pa.table({"id": real})))
+    rows = Rows(np.arange(2), texts={"id": table.column("id").fresh(np.arange(2))})
+    assert opened(export(table, ".parquet", rows))["id"].type == real.type
+
+
+def test_bytes_are_carried_as_they_are(read):
+    table = read(saved(pa.table({"id": [bytes([200, n]) for n in range(100)]})))
+    assert table.column("id").role == "carried"
+
+
+def test_a_number_that_is_nearly_whole_is_not_rounded(read, export):
+    table = read("x,y\n3.0000000000000004,a\n2,b\n")
+    assert opened(export(table, ".parquet"))["x"].to_pylist() == [3.0000000000000004, 2]
