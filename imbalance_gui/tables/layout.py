@@ -16,7 +16,7 @@ from . import arrow
 from .categories import has_text, trimmed
 from .dates import fields_of
 from .grid import Grid, Layout, every_row
-from .numbers import is_number
+from .numbers import form_of, is_number, read_numbers
 from .shapes import means_blank, shape_of
 
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _MARGIN = 240, 80, 40
@@ -25,6 +25,9 @@ _TOTALS = re.compile(
     r"|합계|총계|合計|合计)\W*",
     re.IGNORECASE,
 )
+_RULE = re.compile(r"[-=+|: ]*[-=]{3}[-=+|: ]*")
+_PROMPTS = {"Response", "Open-Ended Response"}
+"""What SurveyMonkey writes under each question."""
 Line = list[str]
 
 
@@ -48,6 +51,8 @@ def find_layout(grid: Grid) -> Layout:
     header = None if at is None else int(candidates[at])
     rows = candidates[start:]
     rows = rows[: len(rows) - _footer(_lines(sample, rows[-_MARGIN:]), rows[-_MARGIN:], body)]
+    if _ends_in_sums(sample, rows) and not body.is_labeled(_lines(sample, rows[-1:])[0]):
+        rows = rows[:-1]
     if header is not None:
         names = [cells[header].as_py().strip() for cells in grid.columns]
         rows = _without(rows, grid.columns, names)
@@ -101,6 +106,10 @@ def _kind_of_shape(shape: str) -> str:
     return "number" if is_number(shape) else "date" if fields_of(shape) else "word"
 
 
+def _outline(text: str) -> str:
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", text))
+
+
 def _count(line: Line) -> int:
     return sum(map(bool, line))
 
@@ -127,7 +136,9 @@ class _Body:
             if kind == "word" and repeats * 2 > counts.total():
                 kind = "category"
             kinds.append(kind if seen[kind] or kind == "category" else "word")
-            words.append(counts)
+            # Nor must a name that is merged over the rows of a header vouch for itself.
+            stacked = (b.lower() for a, b in pairwise(column[:6]) if a == b and len(column) > 12)
+            words.append(counts - Counter(stacked))
         return cls(kinds, words, float(np.median([_count(line) for line in lines])))
 
     def votes(self, line: Line) -> tuple[int, int]:
@@ -142,8 +153,23 @@ class _Body:
                 strange.add(text)
         return len(strange), at_home
 
+    def typed(self, line: Line) -> list[tuple[str, int]]:
+        """A line's cells in the columns of numbers and dates, and how often each is seen there."""
+        cells = zip(line, self.kinds, self.words, strict=True)
+        return [(t, words[t.lower()]) for t, kind, words in cells if kind in ("number", "date")]
+
+    def is_labeled(self, line: Line) -> bool:
+        """Whether a line has a known category after its first cell, as no total or note does."""
+        cells = [cell for cell in zip(line, self.kinds, self.words, strict=True) if cell[0]]
+        return any(kind == "category" and words[t.lower()] > 1 for t, kind, words in cells[1:])
+
     def is_sparse(self, line: Line) -> bool:
         return _count(line) <= self.filled / 2
+
+
+def _is_comment(line: Line) -> bool:
+    """Such a line holds the names only if no other does."""
+    return line[0].startswith("# ")
 
 
 def _is_series(line: Line) -> bool:
@@ -164,17 +190,22 @@ def _header(lines: list[Line], rows: IntArray, body: _Body) -> int | None:
         if body.is_sparse(line):
             continue
         strange, at_home = body.votes(line)
-        first = best is None and not data_lines
+        first = not data_lines and (best is None or _is_comment(lines[best]))
         if first and _is_series(line) and not any(map(_is_series, lines[at + 1 : at + 2])):
             kinds = Counter(map(_kind, line))
             strange, at_home = (
                 max(min(strange, kinds["word"]), 1),
                 max(at_home - kinds["number"], 0),
             )
+        # A column may be named after one of its values, as “fraud” is.
+        typed = body.typed(line)
+        if first and typed and all(_kind(text) == "word" and seen <= 1 for text, seen in typed):
+            at_home = 0
         # One strange cell may be a stray word in a row. Several are names, some of them numbers.
         if strange > at_home or (first and (not at_home or strange > 1)):
             # Between equals, an empty row sets the details of a report apart from its header.
-            rank = (strange - at_home / 1000, int(rows[at]) - at if at_home == 0 < strange else 0)
+            weight = min(strange, 0.5) if _is_comment(line) else strange
+            rank = (weight - at_home / 1000, int(rows[at]) - at if at_home == 0 < strange else 0)
             if best is None or rank > best_rank:
                 best, best_rank = at, rank
             data_lines += not strange
@@ -190,9 +221,13 @@ def _first_row(lines: list[Line], header: int | None, body: _Body) -> int:
     start = 0 if header is None else header + 1
     while start < min(len(lines) - 1, _MARGIN):
         line = lines[start]
-        typed = [t for t, kind in zip(line, body.kinds, strict=True) if kind in ("number", "date")]
-        is_title = header is None and body.is_sparse(line)
-        if body.votes(line)[1] or not (is_title or (header is not None and any(typed))):
+        if header is None:
+            skipped = body.is_sparse(line) and not body.votes(line)[1]
+        else:
+            is_trim = _RULE.fullmatch("".join(line)) or (not line[0] and _PROMPTS & set(line))
+            has_units = any(_kind(text) != "blank" for text, _ in body.typed(line))
+            skipped = bool(is_trim) or (has_units and not body.votes(line)[1])
+        if not skipped:
             break
         start += 1
     return start
@@ -204,12 +239,16 @@ def _footer(lines: list[Line], rows: IntArray, body: _Body) -> int:
     def is_footer(line: Line) -> bool:
         position, first = next(((n, text) for n, text in enumerate(line) if text), (0, ""))
         recurs = sum(other[position] == first for other in lines) > 1
-        if recurs or body.words[position][first.lower()] > 1:
+        if recurs or body.words[position][first.lower()] > 1 or body.is_labeled(line):
             return False
         lone = _count(line) == 1 < body.filled and not body.votes(line)[1]
         # A row may be rated “Average”, but then it is as full as the others.
         rated = body.kinds[position] == "category" and _count(line) >= body.filled
-        is_note = lone and (position == 0 or " " in first)
+        # A last row may have nothing but its name or its code yet.
+        alike = body.kinds[position] == "word" and any(
+            _outline(other[position]) == _outline(first) for other in lines if _count(other) > 1
+        )
+        is_note = lone and (position == 0 or " " in first) and not alike
         return is_note or (
             bool(_TOTALS.fullmatch(first)) and not (rated and "total" not in first.lower())
         )
@@ -218,7 +257,7 @@ def _footer(lines: list[Line], rows: IntArray, body: _Body) -> int:
     for at in range(len(lines) - 1, 0, -1):
         if is_footer(lines[at]):
             start = at
-        elif not body.is_sparse(lines[at]):
+        elif not body.is_sparse(lines[at]) or body.is_labeled(lines[at]):
             break
         elif rows[at] - rows[at - 1] > 1:
             start = at
@@ -228,3 +267,29 @@ def _footer(lines: list[Line], rows: IntArray, body: _Body) -> int:
     ):
         start += 1
     return len(lines) - start
+
+
+def _ends_in_sums(columns: list[pa.Array], rows: IntArray) -> bool:
+    """Whether the last row adds up a column, whatever it calls itself."""
+
+    def digits(text: str) -> int:
+        form = form_of(shape_of(text), ".") or form_of(shape_of(text), ",")
+        return form.digits if form else 0
+
+    def is_summed(cells: pa.Array) -> bool:
+        # A sum is far larger than its terms, which spares reading nearly every column in full.
+        *others, last = map(digits, arrow.take(cells, rows[-9:]).to_pylist())
+        if last <= max(others):
+            return False
+        for some in (rows[-500:], rows):
+            if not (numbers := read_numbers(arrow.take(cells, some), ".")):
+                return False
+            terms, total = np.nan_to_num(numbers.values[:-1]), numbers.values[-1]
+            if not abs(total) > 3 * np.abs(terms).max():
+                return False
+        assert numbers
+        step = numbers.spelling.step
+        rounding = 0 if step == 1 else step * np.sqrt(len(terms)) / 2
+        return bool(np.isclose(terms.sum(), total, 1e-12, rounding))
+
+    return len(rows) > 5 and any(map(is_summed, columns))

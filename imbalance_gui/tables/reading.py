@@ -118,6 +118,11 @@ def _table(
     notices += found.notices
     if len(found.columns) == 1:
         text = "Only one column was found. If there should be more, choose the separator."
+        if (grid.options.separator or ",") in found.columns[0].header.strip():
+            text = (
+                "Only one column was found, as each row is a single cell with separators in it. "
+                "Split it in a spreadsheet with Text to Columns, and save it again."
+            )
         notices.append(Notice(text, Level.WARNING))
     header_row = 0 if layout.header is None else layout.header + 1
     extras = ["decimal comma"] * (found.options.decimal == ",") + ["no header"] * (not header_row)

@@ -82,6 +82,8 @@ def _fit(sample: str, separator: str) -> float:
         or not re.search(r'[,;|\t"]|\d +\S', field.strip(" "))
         for field in fields
     )
+    # A list inside a cell can be as regular as the rows, but it does not divide the header too.
+    regular += 0.3 * (max(widths.values()) == len(lines))
     return regular + 0.4 * clean / len(fields)
 
 

@@ -1,7 +1,7 @@
 import io
 import struct
 import zipfile
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -174,3 +174,46 @@ def test_a_workbook_holds_no_trace_of_when_it_was_written(read, export, monkeypa
     first = export(table, ".xlsx")
     monkeypatch.setattr("time.time", lambda: 2e9)
     assert export(table, ".xlsx") == first
+
+
+@pytest.mark.parametrize(
+    ("name", "formats"),
+    [
+        ("formats.xls", ["00000", "0.0%", r"\$#,##0.00", "dd/mm/yyyy", "[h]:mm", "General"]),
+        ("formats.ods", ["00000", "0.0%", r"\$#,##0.00", r"dd\/mm\/yyyy", "[h]:mm", "General"]),
+    ],
+)
+def test_number_formats_of_other_workbooks_reach_the_export(export, name, formats):
+    table = read_table(FILES / name)
+    assert table.column("code").cells.to_pylist() == ["00853", "12345", "00007"]
+    assert table.column("took").cells.to_pylist() == ["46:40:00", "01:30:00", "25:00:00"]
+    data = export(table, ".xlsx")
+    assert [cell.number_format for cell in opened(data)[2]] == formats
+    assert values(data)[1] == [
+        853,
+        0.125,
+        1234.5,
+        datetime(2024, 1, 31),
+        timedelta(minutes=2800),
+        1,
+    ]
+
+
+def test_a_date_among_numbers_and_a_number_among_dates_stay_what_they_are(read, export):
+    day = datetime(2024, 1, 31)
+    rows = [["n", "when"], [1, day], [day, 7], [3, day], [4, day]]
+    assert values(export(read(workbook({"Data": rows})), ".xlsx")) == rows
+
+
+def test_names_that_are_merged_over_two_header_rows_are_found(read):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("A1:A2", "town")
+        sheet.merge_range("B1:C1", "Measures")
+        sheet.merge_range("D1:D2", "kind")
+        sheet.write_row("B2", ["age", "size"])
+        for n in range(20):
+            sheet.write_row(n + 2, 0, ["xy"[n % 2], n * 3, n % 7, "ab"[n % 3 == 0]])
+    table = read(file.getvalue())
+    assert (list(table.by_name), table.rows) == (["town", "age", "size", "kind"], 20)
