@@ -35,7 +35,7 @@ class Result:
     def total(self) -> int:
         return int(self.outcome.counts.sum()) + len(self.setup.unlabelled_rows)
 
-    @cached_property
+    @property
     def kept_rows(self) -> IntArray:
         is_kept = np.zeros(self.setup.table.rows, dtype=bool)
         is_kept[self.setup.rows[self.outcome.keep]] = True
@@ -48,12 +48,13 @@ class Result:
 
     @property
     def new_rows(self) -> IntArray:
-        return self.setup.table.rows + self.outcome.new
+        first = self.setup.table.rows
+        return np.arange(first, first + len(self.outcome.labels), dtype=np.int32)
 
     @cached_property
     def order(self) -> IntArray:
         """The exported rows, from first to last."""
-        rows = np.concatenate([self.kept_rows, self.new_rows])
+        rows = np.concatenate([self.kept_rows.astype(np.int32), self.new_rows])
         if self.recipe.shuffle:
             np.random.default_rng(self.recipe.seed).shuffle(rows)
         return rows
@@ -82,6 +83,7 @@ class Result:
     def rows(self, wanted: IntArray, origin: bool) -> Rows:
         """Some rows' contents, with or without the origin columns."""
         setup, outcome = self.setup, self.outcome
+        wanted = wanted.astype(np.intp)
         is_new = wanted >= setup.table.rows
         positions = wanted[is_new] - setup.table.rows
         base = wanted.copy()

@@ -144,7 +144,7 @@ def _classes(target: Column) -> tuple[tuple[str, ...], IntArray]:
     counts = np.bincount(codes[codes >= 0], minlength=len(levels))
     order = sorted(range(len(levels)), key=lambda code: (-counts[code], levels[code]))
     # The extra entry is where a blank's code of −1 lands.
-    label_of = np.append(np.argsort(order), -1)
+    label_of = np.append(np.argsort(order), -1).astype(np.int32)
     return tuple(levels[code] for code in order), label_of[codes]
 
 

@@ -79,7 +79,7 @@ def _about_the_rows(result: Result) -> Iterator[Notice]:
     elif len(outcome.keep) == len(outcome.features):
         yield Notice(f"Your {counted(setup.table.rows, 'row')} are unchanged.", Level.GOOD)
     else:
-        kept = counted(len(result.kept_rows), "real row")
+        kept = counted(len(outcome.keep), "real row")
         yield Notice(f"The {kept} that stay are unchanged.", Level.GOOD)
     if result.methods[0].family is Family.CLEAN:
         yield Notice(f"{result.methods[0].name} only cleans. It does not even out the classes.")
