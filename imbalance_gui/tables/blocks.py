@@ -1,7 +1,7 @@
 """Cuts a long text into blocks, and the blocks into columns on threads."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, zip_longest
 from typing import TextIO
@@ -9,7 +9,7 @@ from typing import TextIO
 import pyarrow as pa
 import pyarrow.csv
 
-from imbalance_gui.api import Refusal
+from imbalance_gui.messages import Progress, Refusal
 
 from . import arrow
 from .grid import GrowingColumn, check_size
@@ -21,22 +21,27 @@ _MOST_STRAY_CELLS = 200
 
 
 def read_columns(
-    text: TextIO, head: str, separator: str, width: int, tick: Callable[[], None]
+    text: TextIO, head: str, separator: str, width: int, size: int, progress: Progress
 ) -> tuple[list[pa.Array], int, str]:
-    """The text's columns, its number of lines, and how it ends. `head` is read already."""
+    """The text's columns, its number of lines, and how it ends. `head` is read already.
 
-    def parse(block: str) -> tuple[list[list[pa.Array]], str]:
-        return _parse(block, separator, width), block[-_SMALL:]
+    `size` is that of the file, which has at least a byte for each character.
+    """
+
+    def parse(block: str) -> tuple[list[list[pa.Array]], int, str]:
+        return _parse(block, separator, width), len(block), block[-_SMALL:]
 
     columns: list[GrowingColumn] = []
-    count, ending = 0, ""
-    for pieces, end in in_order(parse, _blocks(text, head, separator, _BLOCK), tick):
-        ending = end
+    count, done, ending = 0, 0.0, ""
+    # Each column of each block costs some time in Python, so wide tables get larger blocks.
+    blocks = _blocks(text, head, separator, min(max(_BLOCK, width * 2**13), 8 * _BLOCK))
+    for pieces, length, end in in_order(parse, blocks, lambda: progress(done)):
+        done, ending = done + length / size, end
         for piece in pieces:
             check_size(count + len(piece[0]), len(piece))
             columns += [GrowingColumn(count) for _ in piece[len(columns) :]]
             for column, cells in zip_longest(columns, piece, fillvalue=arrow.blanks(len(piece[0]))):
-                column.add(cells)
+                column.add(cells, done)
             count += len(piece[0])
     return [column.finish() for column in columns], count, ending
 

@@ -19,8 +19,11 @@ from . import arrow
 from .blocks import read_block, read_columns
 from .dialect import Dialect, learn_alignment, learn_quoting
 from .grid import Grid, Layout, check_size
+from .numbers import is_number
 from .options import ReadOptions
 from .records import QUOTED, SEPARATORS, find_separator, is_padded, is_quoted, records
+from .roles import is_key_name
+from .shapes import shape_of
 
 _SAMPLE = 2**16
 _SEPARATOR_NAMES = {name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t", "space": " "}
@@ -43,9 +46,7 @@ def read_delimited(file: BinaryIO, options: ReadOptions, progress: Progress) -> 
         ) from error
     try:
         with text:
-            grid = _read(
-                text, replace(options, encoding=codec), progress, lambda: file.tell() / size
-            )
+            grid = _read(text, replace(options, encoding=codec), size, progress)
     except UnicodeError as error:
         raise Refusal(
             f"is not all {_encoding_name(codec)} text. It is cut off or in another encoding."
@@ -81,13 +82,17 @@ def _encoding(file: BinaryIO, tick: Callable[[], None]) -> str:
             sample += block
         elif not block.isascii():
             sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
-    encoding = chardet.detect(
+    guesses = chardet.detect_all(
         sample,
+        ignore_threshold=True,
         max_bytes=len(sample) + 1,
         prefer_superset=True,
         compat_names=False,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-    )["encoding"]
+    )
+    # A table has little prose, so a £ or an ñ fits many encodings. Most files are in this one.
+    best = max(guesses, key=lambda g: g["confidence"] * (1.7 if g["encoding"] == "cp1252" else 1))
+    encoding = best["encoding"]
     if encoding is None:
         raise Refusal("holds binary data, not a table. Save the table as CSV or XLSX.")
     return encoding
@@ -97,9 +102,7 @@ def _encoding_name(codec: str) -> str:
     return re.sub(r"^CP(?=125)", "Windows-", re.sub("-[LB]E$", "", codec.upper()))
 
 
-def _read(
-    text: TextIO, options: ReadOptions, progress: Progress, done: Callable[[], float]
-) -> Grid:
+def _read(text: TextIO, options: ReadOptions, size: int, progress: Progress) -> Grid:
     head = read_block(text, _SAMPLE)
     while (
         head.count("\n") < 12 and len(head) < 32 * _SAMPLE and (more := read_block(text, _SAMPLE))
@@ -117,11 +120,13 @@ def _read(
     widths = Counter(len(line) for line in lines if "".join(line).strip())
     usual = max(widths, key=lambda width: (widths[width], width), default=1)
     check_size(0, usual)
+    notices = []
     if _lacks_first_name(lines, usual):
+        notices.append(Notice("Line 1 is one name short, so the first column was left unnamed."))
         head = f'""{mark}{head}'
         lines[0] = next(records(head, mark))
 
-    columns, count, ending = read_columns(text, head, separator, usual, lambda: progress(done()))
+    columns, count, ending = read_columns(text, head, separator, usual, size, progress)
     newlines = Counter(re.findall(r"\r\n?|\n", re.sub(QUOTED, "", head[:_SAMPLE])))
     dialect = Dialect(
         encoding=options.encoding or "utf-8",
@@ -134,18 +139,28 @@ def _read(
         options=replace(options, separator=mark, sheet=None),
         description=f"{_encoding_name(dialect.encoding)} · {SEPARATORS.get(mark, quoted(mark))}",
         unit="line",
-        notices=_cut_off(ending, mark, usual, count),
+        notices=notices + _cut_off(ending, mark, usual, count),
         dialect=partial(_learned, dialect, lines),
     )
 
 
 def _lacks_first_name(lines: list[list[str]], width: int) -> bool:
-    """R starts each row with its name in quotation marks, and the header without it."""
-    if len(lines) < 3 or len(lines[0]) != width - 1 or not all(map(is_quoted, lines[0])):
+    """R starts each row with its name, and the header without it."""
+    if len(lines) < 3 or len(lines[0]) != width - 1 or not all(lines[0]):
+        return False
+    quoted_names = all(map(is_quoted, lines[0]))
+    if not quoted_names and (
+        width < 4 or is_key_name(lines[0][0]) or any(is_number(shape_of(f)) for f in lines[0])
+    ):
         return False
     names = {
-        line[0] for line in lines[1:] if len(line) == width and line[-1] and is_quoted(line[0])
+        line[0]
+        for line in lines[1:]
+        if len(line) == width and line[-1].strip() and is_quoted(line[0]) == quoted_names
     }
+    # Without quotation marks, only names or the numbers 1, 2, 3 are sure to be no measure.
+    if not quoted_names and not {"1", "2"} <= names:
+        names = {name for name in names if re.match(r"[^\W\d]", name)}
     return len(names) >= len(lines) - 2
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from imbalance_gui.api import IntArray, Refusal
 from imbalance_gui.api.messages import Notice
@@ -55,18 +57,32 @@ class GrowingColumn:
     """Collects a column's texts. Keeping the chunks to join them would need twice the memory."""
 
     def __init__(self, blanks: int = 0) -> None:
-        self._data, self._offsets = bytearray(), bytearray(4 * (blanks + 1))
+        self._data, self._offsets = np.empty(0, np.uint8), np.zeros(blanks + 1, np.int32)
+        self._bytes, self._rows = 0, blanks
 
-    def add(self, texts: pa.Array) -> None:
+    def add(self, texts: pa.Array, done: float = 1) -> None:
+        """`done` is about the share of the column that it has with these texts, if that is known."""
         data, ends = arrow.octets(texts), arrow.offsets(texts)
-        if len(self._data) + len(data) > MAX_COLUMN_BYTES:
+        size, rows = self._bytes + len(data), self._rows + len(texts)
+        if size > MAX_COLUMN_BYTES:
             raise Refusal("has a column with more than 2 GB of text, which is the limit.")
-        self._offsets += (ends[1:] + (len(self._data) - ends[0])).data
-        self._data += data.data
+        self._data = _with_room(self._data, self._bytes, size, done)
+        self._offsets = _with_room(self._offsets, self._rows + 1, rows + 1, done)
+        self._data[self._bytes : size] = data
+        np.add(ends[1:], self._bytes - ends[0], out=self._offsets[self._rows + 1 : rows + 1])
+        self._bytes, self._rows = size, rows
 
     def finish(self) -> pa.Array:
-        data = np.frombuffer(self._data, np.uint8)
-        return arrow.from_octets(data, np.frombuffer(self._offsets, np.int32))
+        return arrow.from_octets(self._data[: self._bytes], self._offsets[: self._rows + 1])
+
+
+def _with_room(array: NDArray[Any], used: int, needed: int, done: float) -> NDArray[Any]:
+    if needed <= len(array):
+        return array
+    # Room that is never written to takes no memory, and one large array is quicker than many.
+    larger = np.empty(int(1.25 * needed / min(done, 1)), array.dtype)
+    larger[:used] = array[:used]
+    return larger
 
 
 def every_row(count: int) -> IntArray:

@@ -20,6 +20,8 @@ Maker = Callable[[IntArray], pa.Array]
 
 def maker(cells: pa.Array) -> Maker:
     real = trimmed(cells)
+    # The cells are held anyway, and a long column is worth not holding twice.
+    real = cells if len(arrow.octets(real)) == len(arrow.octets(cells)) else real
     real = arrow.keep(real, arrow.lengths(real) > 0)
     if not len(real):
         return lambda positions: _padded(positions + 1, 1)
@@ -33,15 +35,25 @@ def _padded(numbers: IntArray, width: int) -> pa.Array:
     return pc.ascii_lpad(arrow.from_numpy(numbers).cast(pa.string()), width, "0")
 
 
-def _free(taken: IntArray, start: int, end: int, positions: IntArray) -> IntArray:
-    """The n-th number below `end` that is not taken, counting from `start` and then from 0.
+def _free(taken: IntArray, start: int, end: int) -> Callable[[IntArray], IntArray]:
+    """Gives the n-th number below `end` that is not taken, counting from `start` and then from 0.
 
     Once there is none left, counting goes on from `end`. `taken` is sorted and below `end`.
     """
-    room = end - len(taken)
-    ranks = (positions + (start - int(np.searchsorted(taken, start)))) % max(room, 1)
-    numbers = ranks + np.searchsorted(taken - np.arange(len(taken)), ranks, side="right")
-    return np.where(positions < room, numbers, end + positions - room)
+    room, first = end - len(taken), start - int(np.searchsorted(taken, start))
+    free_below = taken - np.arange(len(taken))
+
+    def free(positions: IntArray) -> IntArray:
+        ranks = (positions + first) % max(room, 1)
+        numbers = ranks + np.searchsorted(free_below, ranks, side="right")
+        return np.where(positions < room, numbers, end + positions - room)
+
+    return free
+
+
+def _distinct(numbers: IntArray) -> IntArray:
+    numbers = np.sort(numbers)
+    return numbers[np.append(True, numbers[1:] > numbers[:-1])]
 
 
 def _counter(real: pa.Array, example: str) -> Maker | None:
@@ -57,17 +69,14 @@ def _counter(real: pa.Array, example: str) -> Maker | None:
         return None
     figures = pc.utf8_slice_codeunits(framed, len(lead), -len(tail) or None)
     widths = arrow.lengths(figures)
-    taken = np.sort(arrow.to_numpy(figures.cast(pa.int64())))
-    taken = taken[np.diff(taken, prepend=-1) > 0]
+    taken = _distinct(arrow.to_numpy(figures.cast(pa.int64())))
     low, high, width = int(taken[0]), int(taken[-1]), int(widths.min())
     # Identifiers of one width keep it for as long as there are gaps to fill.
-    end = 10 ** min(width, 18) if width == widths.max() else high + 1
-    gaps = taken - low if width == widths.max() else None
+    end = 10 ** min(width, 18) if width == widths.max() else None
+    free = None if end is None else _free(taken - low, high + 1 - low, end - low)
 
     def fresh(positions: IntArray) -> pa.Array:
-        if gaps is None:
-            return arrow.joined(lead, _padded(end + positions, width), tail)
-        numbers = low + _free(gaps, high + 1 - low, end - low, positions)
+        numbers = low + free(positions) if free else high + 1 + positions
         return arrow.joined(lead, _padded(numbers, width), tail)
 
     return fresh
@@ -91,14 +100,15 @@ def _odometer(real: pa.Array, example: str) -> Maker:
                 turns[list(spelling)] = range(len(wheel))
             possible &= turns[rows[:, place]] >= 0
             numbers = numbers * len(wheel) + turns[rows[:, place]]
-        return np.unique(numbers[possible])
+        return numbers[possible]
 
-    taken, start = readings(grid), int(readings(model[None])[0])
+    taken = np.concatenate([*map(readings, np.array_split(grid, len(grid) // 2**14 + 1))])
+    free = _free(_distinct(taken), int(readings(model[None])[0]), room)
     # Past the last reading, a tail makes an identifier longer than any real one.
     tail_width = int(arrow.lengths(real).max()) - len(model)
 
     def fresh(positions: IntArray) -> pa.Array:
-        laps, numbers = np.divmod(_free(taken, start, room, positions), room)
+        laps, numbers = np.divmod(free(positions), room)
         rows = np.tile(model, (len(positions), 1))
         for place in sorted(wheels, reverse=True):
             numbers, turn = np.divmod(numbers, len(wheels[place]))
