@@ -76,12 +76,16 @@ def _encoding(file: BinaryIO, tick: Callable[[], None]) -> str:
     file.seek(0)
     # Lines of plain ASCII say nothing about the encoding, and would crowd out those that do.
     sample = b""
-    while len(sample) < 2**21 and (block := file.read(_SAMPLE) + file.readline(_SAMPLE)):
+    while len(sample) < 2**18 and (block := file.read(_SAMPLE) + file.readline(_SAMPLE)):
         tick()
         if b"\0" in block:
             sample += block
         elif not block.isascii():
             sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
+    if b"\0" not in sample:
+        # So would the numbers in those lines, and one word that comes again and again.
+        cells = dict.fromkeys(re.split(rb"[\t\r\n,;]", sample))
+        sample = b" ".join(cell for cell in cells if not cell.isascii())
     guesses = chardet.detect_all(
         sample,
         ignore_threshold=True,

@@ -193,3 +193,18 @@ for name in ("id-and-provenance", "dates-day-first", "formula-like-text", "decim
 print("pandas" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script, cases]).strip() == b"False"
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        ("£5", "cp1252"),
+        ("Año", "cp1252"),
+        ("Łódź", "cp1250"),
+        ("Москва", "cp1251"),
+        ("정상 불량", "cp949"),
+    ],
+)
+def test_one_word_among_many_numbers_is_enough_to_find_the_encoding(read, word, encoding):
+    text = "n;" * 60 + "what\n" + "".join(f"{n * 1.25};" * 60 + f"{word}\n" for n in range(50))
+    assert read(text.encode(encoding)).column("what").cells[0].as_py() == word
