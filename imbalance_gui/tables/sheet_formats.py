@@ -52,7 +52,10 @@ def xls_formats(content: bytes, name: str) -> SheetFormats:
 
     try:
         book = xlrd.open_workbook(
-            file_contents=content, formatting_info=True, on_demand=True, logfile=io.StringIO()
+            file_contents=_xls_records(content),
+            formatting_info=True,
+            on_demand=True,
+            logfile=io.StringIO(),
         )
         styles = _xls_styles(book, book.sheet_names().index(name))
         return SheetFormats(commonest((column, code(style)) for column, style in styles))
@@ -61,6 +64,19 @@ def xls_formats(content: bytes, name: str) -> SheetFormats:
     except Exception:
         # xlrd has no one error for a file that it rejects, and the cells are read already.
         return SheetFormats()
+
+
+def _xls_records(content: bytes) -> bytes:
+    """The workbook inside its container. xlrd would follow a looped chain of sectors for ever."""
+    from xlrd.compdoc import CompDoc
+
+    class EachOnce(dict[int, int]):
+        def __getitem__(self, sector: int) -> int:
+            return self.pop(sector)
+
+    container = CompDoc(content, logfile=io.StringIO())
+    container.SSAT = EachOnce(enumerate(container.SSAT))
+    return container.get_named_stream("Workbook") or container.get_named_stream("Book")
 
 
 def _xls_styles(book: Any, sheet: int) -> Iterator[tuple[int, int]]:

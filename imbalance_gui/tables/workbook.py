@@ -52,7 +52,10 @@ def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> G
         elif not parts:
             file.seek(0)
             formats = xls_formats(file.read(), sheet.name)
-    except _DAMAGE as error:
+    except BaseException as error:
+        # Some damage makes the library's Rust code panic, with a class that cannot be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         raise Refusal(_cause(file, error)) from error
 
     check_size(sheet.height, sheet.width)
@@ -93,7 +96,7 @@ def _parts(file: BinaryIO) -> list[str]:
     return [member.filename for member in members]
 
 
-def _cause(file: BinaryIO, error: Exception) -> str:
+def _cause(file: BinaryIO, error: BaseException) -> str:
     file.seek(0)
     # From an open file, the library reports an encrypted workbook as one of no known format.
     content = file.read()

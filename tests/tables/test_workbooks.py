@@ -12,6 +12,7 @@ import xlsxwriter
 from imbalance_gui.api import Refusal
 from imbalance_gui.tables.reading import read_table
 from imbalance_gui.tables.rows import Rows
+from imbalance_gui.tables.sheet_formats import xls_formats
 
 FILES = Path(__file__).parent / "files"
 
@@ -217,3 +218,16 @@ def test_names_that_are_merged_over_two_header_rows_are_found(read):
             sheet.write_row(n + 2, 0, ["xy"[n % 2], n * 3, n % 7, "ab"[n % 3 == 0]])
     table = read(file.getvalue())
     assert (list(table.by_name), table.rows) == (["town", "age", "size", "kind"], 20)
+
+
+def test_an_xls_file_whose_sectors_form_a_loop_does_not_hang():
+    content = bytearray((FILES / "formats.xls").read_bytes())
+    chain = 512 * (1 + struct.unpack_from("<i", content, 60)[0])
+    struct.pack_into("<i", content, chain + 4, 0)
+    assert not xls_formats(bytes(content), "Parts").of_column
+
+
+def test_damage_that_makes_the_library_panic_is_refused(read):
+    content = (FILES / "formats.xls").read_bytes().replace(b"\4\0\0took", b"\0\0\0took")
+    with pytest.raises(Refusal, match="damaged"):
+        read(content)
