@@ -225,7 +225,9 @@ def _first_row(lines: list[Line], header: int | None, body: _Body) -> int:
             skipped = body.is_sparse(line) and not body.votes(line)[1]
         else:
             is_trim = _RULE.fullmatch("".join(line)) or (not line[0] and _PROMPTS & set(line))
-            has_units = any(_kind(text) != "blank" for text, _ in body.typed(line))
+            # A dash may stand for no unit, but beside a row's own name it is a missing value.
+            named = any(t and kind == "word" for t, kind in zip(line, body.kinds, strict=True))
+            has_units = any(t and not (named and means_blank(t)) for t, _ in body.typed(line))
             skipped = bool(is_trim) or (has_units and not body.votes(line)[1])
         if not skipped:
             break

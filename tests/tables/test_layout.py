@@ -147,3 +147,62 @@ def test_any_text_gives_a_table_that_can_be_exported_or_a_refusal(read, export, 
     assert {len(column.cells) for column in table.columns} == {table.rows}
     assert len(table.by_name) == len(table.columns)
     assert all(export(table, suffix) for suffix in (".csv", ".tsv", ".xlsx", ".parquet"))
+
+
+def parts(count=30):
+    return "".join(
+        f"P{n},{n * 7 % 23 + 10},{'fraud' if n % 4 else 'ok'}\n" for n in range(1, count + 1)
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# made on Monday, by us, v2\npart,size,fraud\n" + parts(),
+        "part,size,fraud\n+----+----+----+\n" + parts(),
+        "part,size,fraud\n,,Response\n" + parts(),
+        "part,size,fraud\n"
+        + parts()
+        + f"Insgesamt,{sum(n * 7 % 23 + 10 for n in range(1, 31))},\n",
+        "part,size,fraud\n" + parts() + f",{sum(n * 7 % 23 + 10 for n in range(1, 31))},\n",
+    ],
+    ids=["comment", "rule", "survey prompts", "sum in another language", "bare sum"],
+)
+def test_what_programs_write_around_a_table_is_skipped_and_named(read, text):
+    table = read(text)
+    assert (list(table.by_name), table.rows) == (["part", "size", "fraud"], 30)
+    assert [notice.text[:12] for notice in table.notices] == ["Skipped line"]
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [("P0,NA,\n", ""), ("", "P31,,\n"), ("", "Mean,12,ok\n"), ("", "P31,99999,\n")],
+)
+def test_a_real_row_that_is_odd_or_nearly_empty_is_kept(read, above, below):
+    assert read("part,size,fraud\n" + above + parts() + below).rows == 31
+
+
+def test_rows_with_a_class_are_kept_after_an_empty_line(read):
+    full = "".join(f"{n},1,2,3,4,{'ab'[n % 2]}\n" for n in range(20))
+    assert read("n,p,q,r,s,kind\n" + full + "\n20,,,,,a\n21,,,,,b\n").rows == 22
+
+
+def test_a_list_in_a_cell_is_not_taken_for_the_columns(read):
+    rows = "".join(f"a|b{n}|c|d,{'xy'[n % 2]}\n" for n in range(150))
+    assert list(read("tags,kind\n" + rows).by_name) == ["tags", "kind"]
+
+
+@pytest.mark.parametrize("lead", ["", "S"])
+def test_unquoted_row_names_do_not_shift_the_header(read, lead):
+    table = read("a\tb\tkind\n" + "".join(f"{lead}{n}\t5\t6\tx\n" for n in range(1, 9)))
+    assert list(table.by_name) == ["Column 1", "a", "b", "kind"]
+    assert "one name short" in table.notices[0].text
+
+
+def test_rows_that_are_each_one_cell_are_explained(read):
+    table = read('"a,b"\n' + "".join(f'"{n},x"\n' for n in range(9)))
+    assert "Text to Columns" in table.notices[-1].text
+
+
+def test_a_row_of_dashes_under_the_names_is_a_row_of_units(read):
+    assert read("a,b,kind\n-,-,\n" + "".join(f"{n},5,x\n" for n in range(9))).rows == 9
