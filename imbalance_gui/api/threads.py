@@ -3,17 +3,16 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from imbalance_gui.messages import Progress
+from imbalance_gui.threads import awaited, each
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-_POLL_SECONDS = 0.1
 
 
 class _Blas:
@@ -51,13 +50,6 @@ class _Blas:
 _BLAS = _Blas()
 
 
-def _awaited(future: Future[Result], report: Callable[[], None]) -> Result:
-    report()
-    while not wait([future], _POLL_SECONDS).done:
-        report()
-    return future.result()
-
-
 def in_parallel(
     work: Callable[[Item], Result], items: Sequence[Item], progress: Progress
 ) -> list[Result]:
@@ -75,15 +67,7 @@ def in_parallel(
         if len(items) == 1:
             progress(0)
             return [work(items[0])]
-        pool = ThreadPoolExecutor(cores)
-        try:
-            futures = [pool.submit(piece, item) for item in items]
-            return [
-                _awaited(future, partial(progress, done / len(items)))
-                for done, future in enumerate(futures)
-            ]
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        return each(piece, items, progress, cores)
 
 
 def interruptibly(work: Callable[[], Result], progress: Progress) -> Result:
@@ -97,4 +81,4 @@ def interruptibly(work: Callable[[], Result], progress: Progress) -> Result:
             future.set_exception(error)
 
     threading.Thread(target=call, daemon=True).start()
-    return _awaited(future, partial(progress, 0))
+    return awaited(future, partial(progress, 0))

@@ -126,6 +126,14 @@ def octets(texts: pa.Array) -> NDArray[np.uint8]:
     return np.frombuffer(texts.buffers()[2] or b"", np.uint8)[ends[0] : ends[-1]]
 
 
+def first_octets(texts: pa.Array) -> NDArray[np.uint8]:
+    """Each text's first byte, or 0 if it is empty."""
+    data, starts = octets(texts), offsets(texts)
+    if not len(data):
+        return np.zeros(len(texts), np.uint8)
+    return data.take(starts[:-1] - starts[0], mode="clip") * (lengths(texts) > 0)
+
+
 def holds(texts: pa.Array, characters: str) -> bool:
     """Whether any text may have one of the characters: a quick test that spares a slow kernel."""
     data = octets(texts)

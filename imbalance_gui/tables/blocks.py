@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.csv
 
 from imbalance_gui.messages import Progress, Refusal
+from imbalance_gui.threads import in_order
 
 from . import arrow
 from .grid import GrowingColumn, check_size
 from .records import QUOTED, cells_of, records
-from .threads import in_order
 
 _SMALL, _BLOCK, _LONGEST_LINE = 2**16, 2**21, 2**26
 _MOST_STRAY_CELLS = 200
@@ -35,7 +35,11 @@ def read_columns(
     count, done, ending = 0, 0.0, ""
     # Each column of each block costs some time in Python, so wide tables get larger blocks.
     blocks = _blocks(text, head, separator, min(max(_BLOCK, width * 2**13), 8 * _BLOCK))
-    for pieces, length, end in in_order(parse, blocks, lambda: progress(done)):
+
+    def tick() -> None:
+        progress(done)
+
+    for pieces, length, end in in_order(parse, blocks, tick):
         done, ending = done + length / size, end
         for piece in pieces:
             check_size(count + len(piece[0]), len(piece))

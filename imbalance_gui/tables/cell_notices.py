@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from imbalance_gui.api import IntArray, counted, listed, quoted
-from imbalance_gui.api.messages import Fix, Level, Notice, Progress
+from imbalance_gui.api import IntArray
+from imbalance_gui.messages import Fix, Level, Notice, Progress, counted, listed, quoted
+from imbalance_gui.threads import each
 
 from . import arrow
 from .categories import has_text
 from .column import Column
 from .limits import MAX_CLASSES
 from .options import Role
-from .threads import each
 
 Place = Callable[[int], str]
 """Says where a row of the table is in its file: “line 7”."""

@@ -87,7 +87,8 @@ def read_dates(cells: pa.Array, day_first: bool) -> Dates | None:
     if np.isnan(values).all():
         return None
     style = _style(shapes, dated, values, day_first, first_year)
-    return Dates(values, shapes.strays(values), style, evidence, doubt)
+    strays = shapes.strays(values)
+    return Dates(shapes.by_row(values), strays, style, evidence, shapes.first_row(doubt))
 
 
 def date_values(
@@ -95,7 +96,7 @@ def date_values(
 ) -> FloatArray:
     """Each cell's seconds from 1970, or NaN."""
     shapes = Shapes.of(cells)
-    return _values(shapes, _dated(shapes), day_first, first_year)
+    return shapes.by_row(_values(shapes, _dated(shapes), day_first, first_year))
 
 
 Dated = dict[int, dict[str, tuple[int, int]]]

@@ -12,8 +12,7 @@ from typing import BinaryIO, TextIO
 
 import numpy as np
 
-from imbalance_gui.api import Refusal, quoted
-from imbalance_gui.api.messages import Fix, Level, Notice, Progress
+from imbalance_gui.messages import Fix, Level, Notice, Progress, Refusal, quoted
 
 from . import arrow
 from .blocks import read_block, read_columns

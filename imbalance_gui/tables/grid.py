@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from imbalance_gui.api import IntArray, Refusal
-from imbalance_gui.api.messages import Notice
+from imbalance_gui.api import IntArray
+from imbalance_gui.messages import Notice, Refusal
 
 from . import arrow
 from .column import SheetCells
@@ -61,7 +61,7 @@ class GrowingColumn:
         self._bytes, self._rows = 0, blanks
 
     def add(self, texts: pa.Array, done: float = 1) -> None:
-        """`done` is about the share of the column that it has with these texts, if that is known."""
+        """`done` is roughly the share of the column that is in with these texts, if known."""
         data, ends = arrow.octets(texts), arrow.offsets(texts)
         size, rows = self._bytes + len(data), self._rows + len(texts)
         if size > MAX_COLUMN_BYTES:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from imbalance_gui.api import listed, quoted
-from imbalance_gui.api.messages import Notice, Progress
+from imbalance_gui.messages import Notice, Progress, listed, quoted
+from imbalance_gui.threads import each, part
 
 from . import arrow
 from .categories import trimmed
@@ -18,7 +18,6 @@ from .grid import Grid, Layout
 from .numbers import Numbers, is_number, read_numbers
 from .options import ReadOptions
 from .shapes import Shapes, means_blank
-from .threads import each, part
 
 
 @dataclass(frozen=True)
@@ -136,8 +135,11 @@ def _likely_decimal(
 ) -> str:
     if proofs["."] != proofs[","]:
         return "." if proofs["."] > proofs[","] else ","
-    # Spreadsheets turn to semicolons where the comma is taken for the decimal mark.
-    return "," if separator == ";" and doubtful(columns, dates=False) else "."
+    # Spreadsheets turn to semicolons where the comma is taken for the decimal mark. But several
+    # columns with no value under 1.000 are likelier to be measurements with three decimals.
+    found = [column for column, _ in doubtful(columns, dates=False)]
+    measured = sum(not arrow.matches(c.cells[:200], r"^[^.]*\d[^.]*$").any() for c in found)
+    return "," if separator == ";" and found and measured < 2 else "."
 
 
 def _likely_day_first(columns: list[Column]) -> bool:

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbalance_gui.api import IntArray, Refusal
+from imbalance_gui.api import IntArray
+from imbalance_gui.messages import Refusal
 
 from . import arrow
 from .categories import has_text, trimmed

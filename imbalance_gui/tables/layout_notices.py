@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from imbalance_gui.api import IntArray, counted, listed, quoted
-from imbalance_gui.api.messages import Fix, Level, Notice
+from imbalance_gui.api import IntArray
+from imbalance_gui.messages import Fix, Level, Notice, counted, listed, quoted
 
 from . import arrow
 from .categories import has_text

@@ -96,8 +96,9 @@ def read_numbers(cells: pa.Array, decimal: str) -> Numbers | None:
     width = _padded_width(shapes, forms)
     spelling = _notation(shapes, forms, values, decimal, width)
     unit = max(form.unit for form in forms.values())
-    strays = shapes.strays(values)
-    return Numbers(values, strays, spelling, evidence, doubt, unit, width > 1 or _are_labels(forms))
+    strays, is_code = shapes.strays(values), width > 1 or _are_labels(forms)
+    doubt = shapes.first_row(doubt)
+    return Numbers(shapes.by_row(values), strays, spelling, evidence, doubt, unit, is_code)
 
 
 def _are_labels(forms: dict[int, Form]) -> bool:
@@ -113,7 +114,7 @@ def _are_labels(forms: dict[int, Form]) -> bool:
 def number_values(cells: pa.Array, like: Numbers) -> FloatArray:
     """Each cell's number, or NaN, by the decimal mark and the unit of a column."""
     shapes, decimal = Shapes.of(cells), like.spelling.decimal
-    return _values(shapes, _forms(shapes, decimal, like.unit), decimal)
+    return shapes.by_row(_values(shapes, _forms(shapes, decimal, like.unit), decimal))
 
 
 def _forms(shapes: Shapes, decimal: str, unit: str | None = None) -> dict[int, Form]:

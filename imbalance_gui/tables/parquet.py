@@ -9,14 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from imbalance_gui.api import Refusal
-from imbalance_gui.api.messages import Progress
+from imbalance_gui.messages import Progress, Refusal
+from imbalance_gui.threads import each
 
 from . import arrow
 from .grid import Grid, GrowingColumn, Layout, check_size, every_row
 from .notation import Notation
 from .options import ReadOptions
-from .threads import each
 
 
 def read_parquet(file: BinaryIO, options: ReadOptions, progress: Progress) -> Grid:

@@ -9,8 +9,8 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
-from imbalance_gui.api import Refusal, quoted
-from imbalance_gui.api.messages import Level, Notice, Progress, no_progress
+from imbalance_gui.messages import Level, Notice, Progress, Refusal, no_progress, quoted
+from imbalance_gui.threads import part
 
 from .delimited import read_delimited
 from .dialect import Dialect
@@ -21,7 +21,6 @@ from .layout_notices import layout_notices
 from .limits import MAX_FILE_BYTES
 from .options import ReadOptions
 from .table import Table
-from .threads import part
 
 PASTED = "Pasted cells"
 _DEFAULTS = ReadOptions()

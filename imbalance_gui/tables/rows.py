@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from imbalance_gui.api import BoolArray, FloatArray, IntArray
-from imbalance_gui.api.messages import Progress
+from imbalance_gui.messages import Progress
+from imbalance_gui.threads import in_order
 
 from . import arrow
 from .table import Table
-from .threads import in_order
 
 Result = TypeVar("Result")
 

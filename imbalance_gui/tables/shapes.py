@@ -5,16 +5,19 @@ and the cells themselves are only touched by array operations.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from imbalance_gui.api import IntArray
+from imbalance_gui.api import FloatArray, IntArray
 
 from . import arrow
 
 _ZEROS = str.maketrans("123456789", "000000000")
+_SAMPLE = 2**13
 LONGEST_SHAPE = 400
 """Longer shapes are cut, as they are neither numbers nor dates."""
 
@@ -38,22 +41,39 @@ def means_blank(text: str) -> bool:
 @dataclass(frozen=True, eq=False)
 class Shapes:
     cells: pa.Array
+    """The column's cells or, where a long column repeats itself, each different cell once."""
     texts: list[str]
     codes: IntArray
     """Each cell's position in `texts`."""
     counts: IntArray
+    """The rows that have each shape."""
+    places: IntArray | None
+    """Each row's position in `cells`, where they are not the column's."""
 
     @classmethod
     def of(cls, cells: pa.Array) -> "Shapes":
+        places = repeats = None
+        if _repeats_itself(cells):
+            cells, places = _encoded(cells)
+            places = places.astype(np.intp)
+            repeats = np.bincount(places)
         data = arrow.octets(cells)
         zeroed = data - np.uint8(ord("0"))
         zeroed *= zeroed < 10
         np.subtract(data, zeroed, out=zeroed)
         ends = arrow.offsets(cells)
-        encoded = arrow.from_octets(zeroed, ends - ends[0]).dictionary_encode()
-        texts = pc.utf8_slice_codeunits(encoded.dictionary, 0, LONGEST_SHAPE).to_pylist()
-        codes = arrow.to_numpy(encoded.indices)
-        return cls(cells, texts, codes, np.bincount(codes, minlength=len(texts)))
+        shapes, codes = _encoded(arrow.from_octets(zeroed, ends - ends[0]))
+        texts = pc.utf8_slice_codeunits(shapes, 0, LONGEST_SHAPE).to_pylist()
+        return cls(cells, texts, codes, np.bincount(codes, repeats, len(texts)).astype(int), places)
+
+    def by_row(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From a value for each of `cells` to one for each row of the column."""
+        return values if self.places is None else values.take(self.places)
+
+    def first_row(self, cell: int | None) -> int | None:
+        if cell is None or self.places is None:
+            return cell
+        return int(np.argmax(self.places == cell))
 
     def rows(self, shape: int) -> IntArray:
         return np.flatnonzero(self.codes == shape)
@@ -68,9 +88,21 @@ class Shapes:
             values += data[first + place] - np.uint8(ord("0"))
         return values
 
-    def strays(self, values: np.ndarray) -> IntArray:
-        """The rows that have no value although their cell does not say blank."""
-        missing = np.flatnonzero(np.isnan(values))
-        if not len(missing):
-            return missing
-        return missing[~np.array([means_blank(text) for text in self.texts])[self.codes[missing]]]
+    def strays(self, values: FloatArray) -> IntArray:
+        """The column's rows that have no value although their cell does not say blank."""
+        stray = np.isnan(values)
+        if stray.any():
+            stray[stray] = ~np.array(list(map(means_blank, self.texts)))[self.codes[stray]]
+        return np.flatnonzero(self.by_row(stray) if stray.any() else stray)
+
+
+def _repeats_itself(cells: pa.Array) -> bool:
+    if len(cells) < 4 * _SAMPLE:
+        return False
+    sample = arrow.take(cells, np.arange(0, len(cells), len(cells) // _SAMPLE))
+    return len(sample.unique()) < 0.85 * len(sample)
+
+
+def _encoded(texts: pa.Array) -> tuple[pa.Array, IntArray]:
+    encoded = texts.dictionary_encode()
+    return encoded.dictionary, arrow.to_numpy(encoded.indices)

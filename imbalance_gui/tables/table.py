@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from imbalance_gui.api import Refusal, listed, quoted
-from imbalance_gui.api.messages import Notice
+from imbalance_gui.messages import Notice, Refusal, listed, quoted
 
 from .column import Column
 from .dialect import Dialect

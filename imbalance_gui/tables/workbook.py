@@ -16,8 +16,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import python_calamine as calamine
 
-from imbalance_gui.api import IntArray, Refusal, counted, listed, quoted
-from imbalance_gui.api.messages import Level, Notice, Progress
+from imbalance_gui.api import IntArray
+from imbalance_gui.messages import Level, Notice, Progress, Refusal, counted, listed, quoted
+from imbalance_gui.threads import each, part
 
 from . import arrow
 from .column import Kind, SheetCells
@@ -27,7 +28,6 @@ from .notation import Notation
 from .ods import ods_details
 from .options import ReadOptions
 from .sheet_formats import Merge, SheetFormats, xls_formats, xlsx_formats
-from .threads import each, part
 
 _CELLS_AT_ONCE = 100_000
 # zipfile raises the built-in ones for a bad name, an unknown method and an encrypted part.

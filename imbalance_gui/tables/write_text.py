@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbalance_gui.api import BoolArray, counted, listed, quoted
-from imbalance_gui.api.messages import Fix, Notice
+from imbalance_gui.api import BoolArray
+from imbalance_gui.messages import Fix, Notice, counted, listed, quoted
 
 from . import arrow
 from .dialect import Alignment, Dialect, Quoting
@@ -66,11 +66,7 @@ def _has_text(table: Table, name: str) -> bool:
 
 
 def _guarded(cells: pa.Array) -> tuple[pa.Array, int]:
-    data, starts = arrow.octets(cells), arrow.offsets(cells)
-    if not len(data):
-        return cells, 0
-    firsts = data.take(starts[:-1] - starts[0], mode="clip")
-    risky: BoolArray = _STARTS_FORMULA[firsts] & (arrow.lengths(cells) > 1)
+    risky: BoolArray = _STARTS_FORMULA[arrow.first_octets(cells)] & (arrow.lengths(cells) > 1)
     if not risky.any():
         return cells, 0
     shapes = Shapes.of(arrow.keep(cells, risky))
@@ -78,7 +74,7 @@ def _guarded(cells: pa.Array) -> tuple[pa.Array, int]:
         is_number(text) or text.strip().lower().lstrip("+-") in ("", "inf", "infinity")
         for text in shapes.texts
     ]
-    risky[risky] = ~np.array(harmless)[shapes.codes]
+    risky[risky] = shapes.by_row(~np.array(harmless)[shapes.codes])
     return arrow.where(risky, arrow.joined("'", cells), cells), int(risky.sum())
 
 

@@ -5,8 +5,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from imbalance_gui.api import Refusal, listed, quoted
-from imbalance_gui.api.messages import Level, Notice, Progress, no_progress
+from imbalance_gui.messages import Level, Notice, Progress, Refusal, listed, no_progress, quoted
 
 from . import arrow
 from .limits import EXCEL_CELL_LENGTH, EXCEL_COLUMNS, EXCEL_ROWS

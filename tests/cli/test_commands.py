@@ -182,6 +182,8 @@ def limited(limit, size, arguments):
         capture_output=True,
         text=True,
         timeout=120,
+        # Bytecode that is cut short by the limit would break later imports.
+        env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"},
         preexec_fn=lambda: resource.setrlimit(getattr(resource, limit), (size, size)),
     )
 

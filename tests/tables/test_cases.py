@@ -7,7 +7,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from imbalance_gui.api import Refusal
+from imbalance_gui.messages import Refusal
 from imbalance_gui.tables.guess import guess_class_column
 from imbalance_gui.tables.reading import read_table
 from imbalance_gui.tables.rows import Rows

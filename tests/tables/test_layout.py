@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from imbalance_gui.api import Refusal
+from imbalance_gui.messages import Refusal
 
 HEADER = "day,width,material,status\n"
 MATERIALS = ("oak", "tin", "clay")

@@ -175,3 +175,19 @@ def test_rarer_notations_are_kept_in_new_numbers(column, texts, value, spelled):
 def test_codes_with_an_e_are_not_scientific_notation(column):
     assert column(["231E45", "1042E17"]).is_code
     assert not column(["1E2", "250"]).is_code
+
+
+def test_a_long_column_that_repeats_itself_reads_like_a_short_one(read):
+    lines = ["7;1.250;03/02/2024", "8,5;2.500;04/02/2024", ";12;N/A", "9;3.750;05/02/2024"] * 10_000
+    lines[30_001] = "many;4.000;soon"
+    long, short = (read("\n".join(["a;b;c", *some])) for some in (lines, lines[30_000:30_100]))
+    for whole, part in zip(long.columns, short.columns, strict=True):
+        np.testing.assert_array_equal(whole.numbers[30_000:30_100], part.numbers)
+        assert whole.reading.spelling == part.reading.spelling
+    assert any("“many” in line 30,003" in notice.text for notice in long.notices)
+
+
+def test_measurements_with_three_decimals_are_not_thousands_because_of_semicolons(read):
+    table = read("width;depth;kind\n54.656;28.824;a\n44.253;32.405;b\n50.459;24.579;a\n")
+    assert table.column("width").numbers[0] == 54.656
+    assert any("can be read in two ways" in notice.text for notice in table.notices)

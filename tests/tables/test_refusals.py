@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import xlsxwriter
 
-from imbalance_gui.api import Refusal
+from imbalance_gui.messages import Refusal
 from imbalance_gui.tables import grid, reading, workbook
 from imbalance_gui.tables.reading import read_pasted, read_table
 from imbalance_gui.tables.rows import Rows

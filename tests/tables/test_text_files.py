@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from imbalance_gui.api.messages import Cancelled
+from imbalance_gui.messages import Cancelled
 from imbalance_gui.tables import blocks, delimited
 from imbalance_gui.tables.reading import read_pasted, read_table
 from imbalance_gui.tables.rows import Rows

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from imbalance_gui.api import Refusal
+from imbalance_gui.messages import Refusal
 from imbalance_gui.tables.reading import read_table
 from imbalance_gui.tables.rows import Rows
 from imbalance_gui.tables.sheet_formats import xls_formats

@@ -1,1 +1,0 @@
-from imbalance_gui.messages import *  # noqa: F403
