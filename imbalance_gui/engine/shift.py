@@ -23,7 +23,7 @@ class Shift:
     distortion: float
     """From 0 to 1: the largest gap between the shares with a value, or up to a number."""
     x: FloatArray
-    """The curves' grid in the column's units, or the bars' places in `levels`."""
+    """The curves' grid, from the lowest value to the highest, or the bars' places in `levels`."""
     real: FloatArray
     new: FloatArray
     """With `real`, densities or shares."""
@@ -107,15 +107,17 @@ def _curves(contrast: Contrast, features: Features) -> Shift:
     spread = min(shares[0].std(), (upper - lower) / 1.34) or shares[0].std()
     # Silverman's width, but wide enough that whole numbers do not draw a comb.
     width = max(0.9 * spread * len(real) ** -0.2, min(0.6 * step / span, 0.1), 1.2 / _GRID)
-    grid = np.linspace(-3 * width, (high > low) + 3 * width, _GRID)
-    pitch = grid[1] - grid[0]
-    kernel = np.exp(-0.5 * ((grid[:, None] - grid) / width) ** 2)
+    grid = np.linspace(0, 1, _GRID)
+    # What would spill over an end is folded back, because no value lies beyond it.
+    kernel = sum(
+        np.exp(-0.5 * ((grid[:, None] - at) / width) ** 2) for at in (grid, -grid, 2 - grid)
+    )
     curves = []
     for values in shares:
-        counts = np.bincount(np.rint((values - grid[0]) / pitch).astype(np.intp), minlength=_GRID)
-        curve = kernel @ counts
-        curves.append(curve / (curve.sum() * pitch) / span)
-    x = low + grid * span
+        places = np.rint((values if high > low else values + 0.5) * (_GRID - 1)).astype(np.intp)
+        curve = kernel @ np.bincount(places, minlength=_GRID)
+        curves.append(curve / np.trapezoid(curve, grid) / span)
+    x = np.linspace(low, high, _GRID)
     return Shift(
         contrast.column, contrast.label, contrast.distortion, x, curves[0], curves[1], None
     )

@@ -51,7 +51,7 @@ def test_a_number_s_distortion_is_the_kolmogorov_smirnov_distance():
     assert shift_of(made, "even").distortion == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("column", ["even", "skewed", "tiny", "same"])
+@pytest.mark.parametrize("column", ["even", "skewed", "tiny"])
 def test_curves_are_densities_centred_on_the_values(column):
     made = outcome()
     shift = shift_of(made, column)
@@ -62,6 +62,14 @@ def test_curves_are_densities_centred_on_the_values(column):
         made.features.numbers[column][600:800]
     )
     assert abs(error) < np.ptp(shift.x) / 100
+
+
+@pytest.mark.parametrize("column", ["even", "skewed", "tiny", "same"])
+def test_curves_end_at_the_lowest_and_the_highest_value(column):
+    made = outcome("smote")
+    real, shift = made.features.numbers[column][600:800], shift_of(made, column)
+    assert (shift.x[0], shift.x[-1]) == (np.nanmin(real), np.nanmax(real))
+    assert np.isfinite([shift.real, shift.new]).all()
 
 
 def test_bars_are_shares_with_blanks_shown():
