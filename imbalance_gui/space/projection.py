@@ -16,6 +16,7 @@ _SAMPLE_ROWS = 3_000
 _CELLS_AT_ONCE = 1_000_000
 _BINS = 6
 _COLUMNS_PAIRED = 8
+_MOST_LEVELS = 8
 # Columns are easier to read than components, which must do this much better to be shown.
 _COMPONENTS_MARGIN = 1.5
 
@@ -49,14 +50,22 @@ class Projection:
         features = self.space.features
         labels = features.labels[self._sample]
         columns = {name: _binned(values[self._sample]) for name, values in features.numbers.items()}
+        columns |= {
+            name: _grouped(codes[self._sample])
+            for name, codes in features.categories.items()
+            if len(features.levels[name]) <= _MOST_LEVELS
+        }
         alone = sorted(columns, key=lambda name: -_separation([columns[name]], labels))
         shortlist = [name for name in columns if name in alone[:_COLUMNS_PAIRED]]
         views: dict[tuple[Axis, Axis], float] = {
             (x, y): _separation([columns[x], columns[y]], labels)
             for x, y in combinations(shortlist, 2)
         }
-        if len(columns) + len(features.categories) > 2 or not views:
-            components = [_binned(line) for line in self._project(self.space, self._sample)]
+        if len(features.numbers) + len(features.categories) > 2 or not views:
+            # Components of a few categories look well filled, but only scatter the same clumps.
+            most = max((fill for _, fill in columns.values()), default=1.0)
+            found = map(_binned, self._project(self.space, self._sample))
+            components = [(bins, min(fill, most)) for bins, fill in found]
             views[0, 1] = _separation(components, labels) / _COMPONENTS_MARGIN
         return max(views, key=views.__getitem__)
 
@@ -84,14 +93,23 @@ def _binned(values: FloatArray) -> tuple[IntArray, float]:
     """Each value's quantile bin, and from 0 to 1 how well the values fill an axis."""
     ordered = np.sort(values)
     bins = np.searchsorted(ordered, values) * _BINS // len(values)
-    counts = np.unique(ordered, return_counts=True)[1]
+    return bins, _fill(values)
+
+
+def _grouped(codes: IntArray) -> tuple[IntArray, float]:
+    """The same for a category, whose values, blank included, each have a bin."""
+    return codes.astype(np.intp) + 1, _fill(codes)
+
+
+def _fill(values: FloatArray | IntArray) -> float:
+    counts = np.unique(values, return_counts=True)[1]
     effective = counts.sum() ** 2 / (counts**2).sum()
-    return bins, min(1.0, float(np.log(effective) / np.log(20)))
+    return min(1.0, float(np.log(effective) / np.log(20)))
 
 
 def _separation(axes: list[tuple[IntArray, float]], labels: IntArray) -> float:
     """How far above chance the other rows in a row's cell point to its class."""
-    cells = np.ravel_multi_index([bins for bins, _ in axes], [_BINS] * len(axes))
+    cells = np.ravel_multi_index([bins for bins, _ in axes], [bins.max() + 1 for bins, _ in axes])
     weights = 1 / np.bincount(labels)[labels]
     pairs = cells * (labels.max() + 1) + labels
     own = np.bincount(pairs, weights)[pairs] - weights

@@ -68,3 +68,20 @@ def test_a_copy_lies_under_its_source(noise):
     _, copies, rare = shown.after
     assert copies.mark is Mark.COPY
     assert set(copies.x) == set(rare.x)
+
+
+@pytest.mark.parametrize("with_numbers", [True, False])
+def test_it_opens_on_a_category_that_parts_the_classes(noise, with_numbers):
+    numbers, labels = noise
+    rng = np.random.default_rng(1)
+    categories = {name: rng.integers(-1, 3, 2000) for name in ("size", "shape", "damage")}
+    categories["damage"][:150] = 0
+    levels = dict.fromkeys(categories, ("x", "y", "z"))
+    numbers = numbers if with_numbers else {}
+    problem = Problem(
+        Features(
+            labels=labels, classes=("a", "b"), numbers=numbers, categories=categories, levels=levels
+        )
+    )
+    shown = Plotter(problem.space).picture(balance(problem, Recipe(), Registry.load()))
+    assert "damage" in [scale.axis for scale in shown.scales]
