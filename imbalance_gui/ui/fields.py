@@ -3,22 +3,27 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QValidator, QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPaintEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QSlider,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
     QWidget,
 )
 
+from .names import shortened
 from .widgets import button, explain, row
 
 _NUMBERS = QLocale(QLocale.Language.English)
 _SLIDER_STEPS = 100
+_HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 def _wheel(widget: QWidget, base: Any, event: QWheelEvent) -> None:
@@ -48,8 +53,19 @@ class NumberBox(QDoubleSpinBox):
 
     def show_value(self, value: float) -> None:
         if value != self.value():
+            was_selected = self.lineEdit().hasSelectedText()
             with QSignalBlocker(self):
                 self.setValue(value)
+            if was_selected:
+                self.selectAll()
+
+    def event(self, event: QEvent) -> bool:
+        """Once a number is entered, Undo is the window's and no longer the text's."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_entered = self.cleanText() == self.textFromValue(self.value())
+            if is_entered and any(map(event.matches, _HISTORY_KEYS)):
+                return False
+        return super().event(event)
 
     def textFromValue(self, value: float) -> str:
         if not self.decimals():
@@ -150,6 +166,19 @@ class Chooser(QComboBox):
         view = self.view()
         view.setMinimumWidth(min(600, max(self.width(), view.sizeHintForColumn(0) + 28)))
         super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long name off in the middle of a letter."""
+        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        room = self.style().subControlRect(
+            box, option, QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        option.currentText = shortened(self.currentText(), self.fontMetrics(), room.width())
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         _wheel(self, QComboBox, event)

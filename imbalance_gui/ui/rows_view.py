@@ -82,6 +82,7 @@ class CellsModel(QAbstractTableModel):
 _DISPLAY = Qt.ItemDataRole.DisplayRole.value
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
 _BACKGROUND = Qt.ItemDataRole.BackgroundRole.value
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -106,7 +107,7 @@ class RowsView(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setDefaultAlignment(_LEFT)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
 
@@ -167,5 +168,5 @@ class RowsView(QTableView):
     def _width(self, column: int) -> int:
         looked_at = min(self.cells.rowCount(), 30 if column < 60 else 0)
         texts = [self.cells.names[column], *(self.cells.text(r, column) for r in range(looked_at))]
-        widest = self.fontMetrics().horizontalAdvance(max(texts, key=len)[:60])
+        widest = max(map(self.fontMetrics().horizontalAdvance, {text[:60] for text in texts}))
         return max(76, min(240, widest + 26))

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -57,10 +57,11 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
 
 
 class ShortLabel(QLabel):
-    """One line that ends in an ellipsis where it does not fit, with all of it in the tooltip."""
+    """One line that is cut where it does not fit, with all of it in the tooltip."""
 
-    def __init__(self, text: str = "", look: str = "") -> None:
+    def __init__(self, text: str = "", look: str = "", is_name: bool = False) -> None:
         super().__init__()
+        self._cut = Qt.TextElideMode.ElideMiddle if is_name else Qt.TextElideMode.ElideRight
         self.setTextFormat(Qt.TextFormat.PlainText)
         set_look(self, look)
         self.setText(text)
@@ -75,15 +76,24 @@ class ShortLabel(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.text()
         if self.width() < self.sizeHint().width():
-            text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+            text = self.fontMetrics().elidedText(text, self._cut, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
+
+
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Left to Qt, Enter would do nothing, or press a dialog's Save while Cancel has the focus.
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
 
 
 def button(
     text: str, action: Callable[[], object], help: str = "", look: str = "", image: str = ""
 ) -> QPushButton:
-    made = QPushButton(text.replace("&", "&&"))
+    made = _Button(text.replace("&", "&&"))
     explain(made, text or help, help)
     set_look(made, look)
     made.setAutoDefault(False)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 TITLE = "Imbalance GUI"
 _FIRST_PAINT_MS = 60
+_FIRST_SIZE, _FRAME = QSize(1440, 860), QSize(8, 40)
 _TABLES = "Tables (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet)"
 
 
@@ -66,7 +67,7 @@ class MainWindow(QMainWindow):
         self.start.show_recent(self.preferences.recent_paths)
         self.banner.tell(damage)
         if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
+            self._take_first_size()
         self._loader = Runner(self, self.report)
         self.progress.watch(self._loader)
         # Loading would slow the first paint down, so it starts just after.
@@ -121,6 +122,11 @@ class MainWindow(QMainWindow):
         self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.preferences.save()
 
+    def _take_first_size(self) -> None:
+        # The frame's size is not known yet, and would push the status line off a small screen.
+        room = self.screen().availableSize() - _FRAME
+        self.resize(room.boundedTo(_FIRST_SIZE))
+
     def _load(self) -> None:
         def load(_: object) -> "Registry":
             import_module("imbalance_gui.engine.export")
@@ -157,6 +163,7 @@ class MainWindow(QMainWindow):
             table = self.session.state.result.setup.table
             self.setWindowTitle(f"{table.name.replace('[*]', '[*][*]')} – {TITLE}")
             self._pages.setCurrentWidget(self.session.workspace)
+            self.session.workspace.setFocus()
             if table.path and not is_example(table.path):
                 self.preferences.remember_file(table.path)
 

@@ -1,6 +1,7 @@
 """The page for an open table: the panels and the tabs, laid out."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from .columns.tab import ColumnsTab
@@ -14,11 +15,16 @@ from .state import State
 from .table_tab import TableTab
 from .widgets import card, column, explain, holder
 
+# What the top bar and an everyday method take up, in lines of text.
+_OTHER_LINES = 20
+
 
 class Workspace(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
+        # A click on a button or on empty space then enters a number that was being typed.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.top = TopBar(state)
         self.classes, self.method = ClassesPanel(state), MethodPanel(state)
         self.preview, self.columns = PreviewTab(state), ColumnsTab(state)
@@ -54,6 +60,9 @@ class Workspace(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         state.recipe_changed.connect(self._lock_while_opening)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.classes.keep_within(self.height() - _OTHER_LINES * self.fontMetrics().height())
 
     def _lock_while_opening(self) -> None:
         for part in (self._panels, self.top.target, self.top.export):

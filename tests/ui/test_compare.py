@@ -85,6 +85,7 @@ def test_one_click_gives_a_verdict_scores_curves_and_plots_that_fit(app, tab):
     tab.controls.more.click()
     app.settle()
     assert app.window.size().toTuple() == (1280, 680)
+    assert tab.controls.methods.geometry().bottom() < tab.controls.group.y()
 
 
 def test_use_this_applies_a_row_and_keeps_the_comparison(app, tab, held):

@@ -19,7 +19,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from imbalance_gui.engine.picture import Mark
 from imbalance_gui.ui.preview.tab import row_tip
+from imbalance_gui.ui.window import MainWindow
 
 MARKUP = "<img src=x><b>&amp;"
 
@@ -87,3 +89,30 @@ def test_every_control_has_an_accessible_name_and_takes_the_keyboard(cards):
             if isinstance(widget, kinds) and widget.isVisible() and not is_part:
                 assert widget.accessibleName(), widget
                 assert widget.focusPolicy() != Qt.FocusPolicy.NoFocus, widget.accessibleName()
+
+
+def test_a_first_window_leaves_room_for_its_frame(app):
+    window = MainWindow()
+    assert window.height() < window.screen().availableSize().height() - 20
+    window.close()
+    window.deleteLater()
+
+
+def test_a_taller_window_shows_more_classes(awkward):
+    heights = []
+    for height in (680, 1000):
+        awkward.window.resize(1280, height)
+        awkward.settle()
+        heights.append((awkward.workspace.classes.height(), awkward.workspace.method.height()))
+    assert heights[1][0] > heights[0][0] + 200
+    assert min(method for _, method in heights) > 200
+
+
+def test_with_many_classes_one_legend_entry_hides_all_new_rows(awkward):
+    preview = awkward.workspace.preview
+    texts = [preview.legend.item(n).text() for n in range(preview.legend.count())]
+    assert (len(set(texts)), texts[-1]) == (21, "New")
+    preview.legend.itemClicked.emit(preview.legend.item(1))
+    assert {layer.index for layer in preview.after.cloud.layers} == set(range(20)) - {1}
+    preview.legend.itemClicked.emit(preview.legend.item(20))
+    assert {layer.mark for layer in preview.after.cloud.layers} == {Mark.REAL}

@@ -2,12 +2,13 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage
 
-from imbalance_gui.engine.picture import Mark
+from imbalance_gui.engine.picture import Layer, Mark
 from imbalance_gui.palette import class_color
 from imbalance_gui.ui.assets import TWO_COLUMNS
+from imbalance_gui.ui.preview.markers import rendered
 from imbalance_gui.ui.preview.tab import row_tip
 
 
@@ -86,6 +87,19 @@ def test_tags_and_removed_rows_are_marked_and_can_be_hidden(flat, qtbot):
     assert {layer.mark for layer in preview.after.cloud.layers} == {Mark.REAL}
 
 
+def test_hundreds_of_tags_do_not_black_out_their_rows_and_are_plain_when_zoomed_in(flat):
+    x, y = np.random.default_rng(0).random((2, 900))
+    x[0] = y[0] = 2
+    tags = Layer(Mark.TAG, 0, "danger", x, y, np.arange(900))
+
+    def ink(view):
+        image = rendered([tags], view, QSizeF(200, 200), 1).toImage()
+        return np.array([image.pixelColor(n % 200, n // 200).alphaF() for n in range(200**2)])
+
+    assert ink(QRectF(0, 0, 1, 1)).mean() < 0.25
+    assert ink(QRectF(1.5, 1.5, 1, 1)).max() > 0.65
+
+
 def test_any_column_or_component_can_be_an_axis(app, cases):
     for name in ("dates-day-first.csv", "text-columns.csv", "all-categorical.csv"):
         app.open(cases / name)
@@ -108,5 +122,10 @@ def test_plots_save_as_png_and_svg_and_go_to_the_clipboard(flat, tmp_path, monke
     assert QImage(tmp_path / "plots.png").width() > canvas.width()
     drawing = ElementTree.parse(tmp_path / "plots.svg").getroot()
     assert "After: 1,800 rows" in "".join(drawing.itertext()).replace("\xa0", " ")
+    assert all(
+        it.get("font-family").endswith(", sans-serif")
+        for it in drawing.iter()
+        if it.get("font-family")
+    )
     flat.commands.copy_picture()
     assert not QGuiApplication.clipboard().image().isNull()

@@ -14,6 +14,7 @@ from imbalance_gui.palette import class_color
 from imbalance_gui.tables.features import Features
 
 from ..following import ResultView
+from ..names import shortened, shortened_together
 from ..rows_view import Index
 from ..state import State
 from ..theme import theme
@@ -115,16 +116,13 @@ class _Plot(QStyledItemDelegate):
 
 
 def _write(painter: QPainter, area: QRectF, text: str, side: Qt.AlignmentFlag) -> None:
-    metrics, right = painter.fontMetrics(), Qt.TextElideMode.ElideRight
-    painter.drawText(
-        area, side, metrics.elidedText(" ".join(text.split()), right, int(area.width()))
-    )
+    painter.drawText(area, side, shortened(text, painter.fontMetrics(), area.width()))
 
 
 def _end(value: float, is_date: bool) -> str:
     if is_date:
         return (datetime(1970, 1, 1) + timedelta(seconds=value)).date().isoformat()
-    return f"{value:.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.3g}"
+    return f"{value:,.0f}" if 1e5 <= abs(value) < 1e12 else f"{value:.7g}"
 
 
 def _curves(painter: QPainter, plot: QRectF, shift: Shift) -> None:
@@ -150,6 +148,7 @@ def _bars(
     small = painter.font()
     small.setPointSizeF(small.pointSizeF() * 0.85)
     painter.setFont(small)
+    names = shortened_together([levels[n] for n in shown], painter.fontMetrics(), width - 4)
     for place, level in enumerate(shown):
         left = plot.left() + place * width
         for start, share, color in (
@@ -159,4 +158,4 @@ def _bars(
             height = plot.height() * share / top
             painter.fillRect(QRectF(start, plot.bottom() - height, bar, height), QColor(color))
         name = QRectF(left + 1, below.top() + 1, width - 2, below.height())
-        _write(painter, name, levels[level], Qt.AlignmentFlag.AlignHCenter)
+        _write(painter, name, names[place], Qt.AlignmentFlag.AlignHCenter)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from imbalance_gui.engine.workbench import Steps
 from imbalance_gui.evaluation.choices import contenders
@@ -28,6 +28,17 @@ _INVITATION = (
     "on the rows as they are. Each is then scored on real rows that it never saw.\n\n"
     "Often balancing makes no difference, and the verdict will say so."
 )
+
+
+class _Pages(QStackedWidget):
+    """They take the height that is left. Asking for more would squeeze the controls above."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+
+    def hasHeightForWidth(self) -> bool:
+        return False
 
 
 class CompareTab(QWidget):
@@ -58,7 +69,7 @@ class CompareTab(QWidget):
         for text in (title, invitation):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.empty = holder(column(STRETCH, title, invitation, STRETCH, STRETCH, margin=40))
-        self._pages = QStackedWidget()
+        self._pages = _Pages()
         self._blank = QWidget()
         for page in (self.empty, self._blank, self.results):
             self._pages.addWidget(page)
@@ -68,6 +79,7 @@ class CompareTab(QWidget):
         self._forget()
 
         self._grown.connect(self._show_progress)
+        self.results.views.edited.connect(self.controls.close_options)
         self.controls.compare_wanted.connect(self.compare)
         self.controls.search_wanted.connect(self.search)
         self.controls.question_changed.connect(self._ask_again)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QDialog, QWidget
 
 from imbalance_gui.engine.registry import BUILT_IN, Registry, plugin_folder
-from imbalance_gui.messages import Level, counted, listed
+from imbalance_gui.messages import Level, counted
 
 from ..files import show_folder
 from ..jobs import Runner, stop_jobs
@@ -53,8 +53,8 @@ class PluginsDialog(QDialog):
         self._add("Imbalance GUI", BUILT_IN, built_in, None)
 
     def _add(self, name: str, origin: str, ids: list[str], error: str | None) -> None:
-        names = listed((self._state.registry.method(id).name for id in ids), most=100)
-        lines = [error, ids and f"{counted(len(ids), 'method')}: {names}."]
+        names = " · ".join(self._state.registry.method(id).name for id in ids)
+        lines = [error, ids and f"{counted(len(ids), 'method')}: {names}"]
         text = label("\n".join(str(line) for line in lines if line), wrap=True)
         text.setIndent(24)
         icon = level_icon(Level.WARNING if error else Level.GOOD)

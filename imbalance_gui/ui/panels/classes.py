@@ -17,7 +17,9 @@ from ..state import State
 from ..theme import theme
 from ..widgets import ShortLabel, button, clear, column, holder, label, row, scrolled, set_look
 
-_LINES_SHOWN = 4.5
+_FEWEST_LINES = 3
+# The heading, the sentence and the slider, in lines of text.
+_OTHER_LINES = 9
 
 
 class ClassBar(QWidget):
@@ -57,9 +59,9 @@ class ClassLine(QWidget):
         )
         set_look(self.count, "small")
         self.count.setAlignment(Qt.AlignmentFlag.AlignRight)
-        names = row(ShortLabel(name), self.detail)
+        names = row(ShortLabel(name, is_name=True), self.detail)
         names.setStretch(0, 1)
-        self.setLayout(column(names, row(self.bar, self.count), spacing=0))
+        self.setLayout(column(names, row(self.bar, self.count), spacing=1))
 
     def show_counts(self, before: int, kept: int, added: int, longest: int) -> None:
         removed = before - kept
@@ -82,6 +84,7 @@ class ClassesPanel(QFrame):
         set_look(self, "card")
         self._state = state
         self.lines: list[ClassLine] = []
+        self._room = 0
         self._list = column(spacing=3)
         self._area = scrolled(self._list)
         self.guess = label(look="muted", wrap=True)
@@ -108,6 +111,20 @@ class ClassesPanel(QFrame):
         self.setLayout(column(*parts, spacing=6, margin=12))
         state.result_changed.connect(self._show_result)
         state.recipe_changed.connect(self._show_recipe)
+
+    def keep_within(self, height: int) -> None:
+        """Show as many classes as a panel of this height can, and scroll to the others."""
+        self._room = height
+        if not self.lines:
+            return
+        self.lines[0].ensurePolished()
+        pitch = self.lines[0].sizeHint().height() + self._list.spacing()
+        room = height - _OTHER_LINES * self.fontMetrics().height()
+        fitting = max(_FEWEST_LINES, room // pitch)
+        scrolls = len(self.lines) > fitting + 1
+        self._list.setContentsMargins(0, 0, 4 * scrolls, 0)
+        # A class that is cut off shows that there are more.
+        self._area.setFixedHeight(round(pitch * (fitting + 0.7 if scrolls else len(self.lines))))
 
     def _show_result(self) -> None:
         if self._state.result is None:
@@ -147,11 +164,7 @@ class ClassesPanel(QFrame):
             line.count.edited.connect(partial(self._state.change, ("counts", line.name)))
             self.setTabOrder(previous, line.count)
             previous = line.count
-        self.lines[0].ensurePolished()
-        pitch = self.lines[0].sizeHint().height() + self._list.spacing()
-        scrolls = len(classes) > _LINES_SHOWN + 1
-        self._list.setContentsMargins(0, 0, 4 * scrolls, 0)
-        self._area.setFixedHeight(round(pitch * (_LINES_SHOWN if scrolls else len(classes))))
+        self.keep_within(self._room)
 
     def _set_ratio(self, percent: float) -> None:
         self._state.change(("ratio",), round(percent / 100, 6))

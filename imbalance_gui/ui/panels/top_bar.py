@@ -21,7 +21,7 @@ class TopBar(QWidget):
         super().__init__()
         self._state = state
         self._table: Table | None = None
-        self.name = ShortLabel(look="heading")
+        self.name = ShortLabel(look="heading", is_name=True)
         self.name.setMaximumWidth(300)
         self.about = ShortLabel(look="muted")
         self.target = Chooser(

@@ -8,16 +8,15 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from imbalance_gui.engine.picture import Layer, Mark
 
+from ..names import shortened
 from ..theme import theme
-from ..widgets import explain
-from .markers import marker
+from ..widgets import explain, plain_tip
+from .markers import ANY_CLASS, marker
 
 Key = tuple[Mark, int]
 _MOST_LINES = 3
-
-
-def key_of(layer: Layer) -> Key:
-    return layer.mark, 0 if layer.mark is Mark.REMOVED else layer.index
+_MOST_NEW_ENTRIES = 2
+_NAME_WIDTH = 170
 
 
 class Legend(QListWidget):
@@ -27,7 +26,8 @@ class Legend(QListWidget):
         super().__init__()
         explain(self, "Legend", "Click an entry to hide or show its points.")
         self.hidden: set[Key] = set()
-        self._entries: dict[Key, str] = {}
+        self._entries: dict[Key, tuple[str, str]] = {}
+        self._shared = {Mark.REMOVED}
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setWrapping(True)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -40,14 +40,24 @@ class Legend(QListWidget):
         theme().changed.connect(self._fill)
 
     def show_layers(self, layers: Sequence[Layer]) -> None:
-        marks = list(Mark)
-        ordered = sorted(
-            layers, key=lambda it: (max(2, marks.index(it.mark)), it.index, marks.index(it.mark))
-        )
-        entries = {key_of(layer): self._text(layer) for layer in ordered}
+        """Where many classes have new rows, one entry stands for them all."""
+        added = (Mark.NEW, Mark.COPY)
+        many = len({it.index for it in layers if it.mark in added}) > _MOST_NEW_ENTRIES
+        self._shared = {Mark.REMOVED, *(added if many else ())}
+
+        def place(layer: Layer) -> tuple[bool, bool, int, int]:
+            mark, index = self._key(layer)
+            return mark is Mark.TAG, index == ANY_CLASS, index, list(Mark).index(mark)
+
+        entries = {self._key(it): (self._text(it), it.name) for it in sorted(layers, key=place)}
         if entries != self._entries:
             self._entries = entries
             self._fill()
+
+    def shows(self, layer: Layer) -> bool:
+        """A class whose new rows have no entry of their own takes them along when it is hidden."""
+        follows_class = layer.mark in self._shared and (Mark.REAL, layer.index) in self.hidden
+        return self._key(layer) not in self.hidden and not follows_class
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return) and self.currentItem():
@@ -59,22 +69,27 @@ class Legend(QListWidget):
         super().resizeEvent(event)
         self._fit()
 
+    def _key(self, layer: Layer) -> Key:
+        return layer.mark, ANY_CLASS if layer.mark in self._shared else layer.index
+
     def _text(self, layer: Layer) -> str:
-        name = " ".join(layer.name.split())
-        name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 170)
+        if layer.mark in self._shared:
+            return {Mark.NEW: "New", Mark.COPY: "Copied", Mark.REMOVED: "Removed"}[layer.mark]
+        name = shortened(layer.name, self.fontMetrics(), _NAME_WIDTH)
         return {
             Mark.REAL: name,
             Mark.NEW: f"{name}, new",
             Mark.COPY: f"{name}, copied",
-            Mark.REMOVED: "Removed",
             Mark.TAG: f"{name[:1].upper()}{name[1:]} ({len(layer.rows):,})",
         }[layer.mark]
 
     def _fill(self) -> None:
         self.clear()
         colors = theme().colors
-        for key, text in self._entries.items():
+        for key, (text, name) in self._entries.items():
             item = QListWidgetItem(QIcon(marker(*key, 11, self.devicePixelRatioF(), colors)), text)
+            if key[1] != ANY_CLASS:
+                item.setToolTip(plain_tip(name))
             self.addItem(item)
             self._style(item, key in self.hidden)
         self._fit()

@@ -20,6 +20,7 @@ _CROWD = 12_000
 _SPOT = 2
 _IN_CACHE = 2**15
 _EDGE = 8
+ANY_CLASS = -1
 
 
 def whole_view(picture: Picture) -> QRectF:
@@ -47,10 +48,13 @@ def rendered(
 def draw_layer(painter: QPainter, layer: Layer, view: QRectF, size: QSizeF, zoom: float) -> None:
     # In a small picture, what the method did must shrink less than what was there.
     zoom = zoom if layer.mark is Mark.REAL else zoom**0.55
-    diameter = round(2 * zoom * _diameter(layer)) / 2
+    x, y = _on_screen(layer, view, size)
+    # Markers grow and darken as zooming in leaves fewer of them in view.
+    count = len(x) if len(x) < _CROWD / 4 else len(layer.rows)
+    diameter = round(2 * zoom * _diameter(layer, count)) / 2
     ratio = painter.device().devicePixelRatioF()
     sprite = marker(layer.mark, layer.index, diameter, ratio, theme().colors)
-    _stamp(painter, sprite, *_on_screen(layer, view, size), _opacity(layer))
+    _stamp(painter, sprite, x, y, _opacity(layer, count))
 
 
 def blank_pixmap(size: QSizeF, ratio: float) -> QPixmap:
@@ -99,20 +103,23 @@ def _stamp(
     painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
 
 
-def _diameter(layer: Layer) -> float:
-    dot = float(np.interp(np.log10(len(layer.rows)), [2, 3, 4, 5], [7, 5.5, 4, 3]))
+def _diameter(layer: Layer, count: int) -> float:
+    dot = float(np.interp(np.log10(max(1, count)), [2, 3, 4, 5], [7, 5.5, 4, 3]))
     if layer.mark is Mark.TAG:
-        return dot + (5 if layer.index == 0 else 2)
+        return dot + (float(np.interp(count, [100, 600], [5, 1.5])) if layer.index == 0 else 2)
     if layer.mark is Mark.COPY:
-        return 12 if len(layer.rows) < 3_000 else 8
+        return 12 if count < 3_000 else 8
     return dot + (layer.mark is not Mark.REAL)
 
 
-def _opacity(layer: Layer) -> float:
+def _opacity(layer: Layer, count: int) -> float:
     if layer.mark is Mark.REMOVED:
-        return 0.9 if len(layer.rows) < 500 else 0.4
-    if layer.mark is Mark.TAG or (layer.mark is Mark.REAL and layer.index):
-        return 1.0 if len(layer.rows) < 1_000 else 0.8
+        return 0.9 if count < 500 else 0.4
+    if layer.mark is Mark.TAG:
+        # Hundreds of full-strength rings would black out the rows that they mark.
+        return float(np.interp(count, [100, 600, 5_000], [1, 0.6, 0.3]))
+    if layer.mark is Mark.REAL and layer.index:
+        return 1.0 if count < 1_000 else 0.8
     return 0.6 if layer.mark is Mark.REAL else 0.8
 
 
@@ -132,7 +139,8 @@ def marker(mark: Mark, index: int, diameter: float, ratio: float, colors: Colors
             painter.drawEllipse(center, radius, radius)
         elif mark in (Mark.NEW, Mark.COPY):
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(class_color(index, new=True)))
+            color = colors.faint if index == ANY_CLASS else class_color(index, new=True)
+            painter.setBrush(QColor(color))
             painter.drawPolygon(QPolygonF(corners))
         elif mark is Mark.REMOVED:
             painter.setPen(QPen(QColor(colors.faint), 1))

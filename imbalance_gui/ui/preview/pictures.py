@@ -1,5 +1,7 @@
 """Plots as files and on the clipboard."""
 
+import re
+
 from PySide6.QtCore import QBuffer, QPoint
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -29,8 +31,10 @@ def as_bytes(widget: QWidget, suffix: str) -> bytes:
         svg.setViewBox(widget.rect())
         svg.setTitle("Before and after balancing")
         _paint(widget, svg)
-    else:
-        as_image(widget).save(buffer, "PNG")  # type: ignore[call-overload]
+        # A viewer that lacks this computer's font would otherwise fall back on a serif one.
+        drawing = bytes(buffer.data().data())
+        return re.sub(rb'(\sfont-family=")([^"]+)"', rb'\1&quot;\2&quot;, sans-serif"', drawing)
+    as_image(widget).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 

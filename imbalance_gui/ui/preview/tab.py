@@ -18,11 +18,12 @@ from ..following import ResultView
 from ..rows_view import RowsView, row_title
 from ..state import State
 from ..widgets import STRETCH, ShortLabel, button, column, holder, label, row
-from .legend import Legend, key_of
+from .legend import Legend
 from .scatter import ScatterPlot
 
 Point = tuple[Layer, int]
 _HOVER_COLUMNS = 12
+_CLOSING_HINT = "Click another point to see its row, or an empty spot to close the list."
 
 
 class PreviewTab(ResultView):
@@ -93,6 +94,7 @@ class PreviewTab(ResultView):
         if result is None or picture is None:
             return
         self.family.setVisible(point is not None)
+        self.hint.setText(_CLOSING_HINT if point else _hint(result, picture))
         if point is None:
             self.before.join([])
             self.after.join([])
@@ -135,7 +137,7 @@ class PreviewTab(ResultView):
             (self.before, self.picture.before, "Before", outcome.before),
             (self.after, self.picture.after, "After", outcome.counts),
         ):
-            layers = tuple(layer for layer in layers if key_of(layer) not in self.legend.hidden)
+            layers = tuple(filter(self.legend.shows, layers))
             plot.show_layers(self.picture, layers, f"{title}: {counted(counts.sum(), 'row')}")
 
     def _hover(self, point: Point | None) -> None:
