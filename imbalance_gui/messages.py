@@ -23,13 +23,17 @@ def no_progress(done: float) -> None:
 
 def portion(progress: Progress, start: float, end: float) -> Progress:
     """The Progress of a step that takes the whole from `start` to `end`."""
-    return lambda done: progress(start + (end - start) * done)
+    return lambda done: progress(start + (end - start) * min(done, 1))
 
 
 class Level(StrEnum):
     WARNING = "warning"
     INFO = "info"
     GOOD = "good"
+
+    @property
+    def word(self) -> str:
+        return {Level.WARNING: "Warning", Level.INFO: "Note", Level.GOOD: "OK"}[self]
 
 
 @dataclass(frozen=True)

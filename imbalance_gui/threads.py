@@ -53,8 +53,3 @@ def each(
     for result in in_order(work, items, lambda: progress(len(results) / len(items)), workers):
         results.append(result)
     return results
-
-
-def part(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of a stage that fills `start` to `end` of the whole."""
-    return lambda done: progress(start + (end - start) * min(done, 1))

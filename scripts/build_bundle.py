@@ -48,6 +48,7 @@ def try_out(folder: Path) -> None:
     compared = json.loads(command("compare", *example, *chosen, "--json"))
     assert {result["method"] for result in compared["results"]} >= set(methods), compared
     command("balance", *example, "-o", "out.parquet")
+    command("inspect", "out.parquet")
 
     # The window lists a file as recent once it has opened it.
     settings, deadline = home / "settings.json", time.monotonic() + 60

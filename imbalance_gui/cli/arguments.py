@@ -10,7 +10,6 @@ from imbalance_gui.tables.options import Role
 COMMANDS = ("methods", "inspect", "compare", "balance")
 MODELS = ("logistic", "tree", "forest", "boosting", "neighbors")
 GOALS = ("balance", "find-most", "fewest-alarms")
-_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
 
 
 def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
@@ -60,7 +59,7 @@ def _add_table(command: argparse.ArgumentParser) -> None:
     )
     add("--sheet", metavar="NAME", help="the workbook's sheet")
     add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or cp949")
-    add("--separator", type=_separator, metavar="CHAR", help="a character, tab or space")
+    add("--separator", metavar="CHAR", help="a character, tab or space")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
     add("--header-row", type=int, metavar="N", help="the line with the names, from 1; 0 for none")
     add("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
@@ -150,7 +149,3 @@ def _count(text: str) -> tuple[str, int]:
     if not count.removeprefix("-").isdecimal():
         raise argparse.ArgumentTypeError(f"{count!r} is not a whole number")
     return name, int(count)
-
-
-def _separator(text: str) -> str:
-    return _SEPARATORS.get(text.lower(), text)

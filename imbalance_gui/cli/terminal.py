@@ -6,9 +6,8 @@ import sys
 import time
 from collections.abc import Iterable
 
-from imbalance_gui.messages import Level, Notice, Progress
+from imbalance_gui.messages import Notice, Progress
 
-_PREFIXES = {Level.WARNING: "Warning", Level.INFO: "Note", Level.GOOD: "OK"}
 _CLEAR_LINE = "\r\x1b[K"
 
 
@@ -26,7 +25,7 @@ def say(text: str) -> None:
 
 def say_notices(notices: Iterable[Notice]) -> None:
     for notice in notices:
-        say(f"{_PREFIXES[notice.level]}: {notice.text}")
+        say(f"{notice.level.word}: {notice.text}")
 
 
 def print_json(document: object) -> None:

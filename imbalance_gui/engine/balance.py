@@ -3,7 +3,16 @@
 import numpy as np
 
 from imbalance_gui.api import Family, IntArray, Method
-from imbalance_gui.messages import Notice, Progress, Refusal, counted, listed, no_progress, quoted
+from imbalance_gui.messages import (
+    Notice,
+    Progress,
+    Refusal,
+    counted,
+    listed,
+    no_progress,
+    portion,
+    quoted,
+)
 from imbalance_gui.rules import Rulebook
 
 from .outcome import Outcome
@@ -54,7 +63,7 @@ def balance(
         recipe.values_for(method.id),
         targets,
         recipe.seed,
-        progress=lambda done: progress(share * done),
+        progress=portion(progress, 0, share),
     )
     rulebook = None
     if recipe.rules and not draft.is_copy.all():
@@ -74,7 +83,7 @@ def balance(
             outcome.counts,
             recipe.seed,
             protect_smallest=method.family not in ADDING,
-            progress=lambda done: progress(share + (1 - share) * done),
+            progress=portion(progress, share, 1),
         )
         cleaned = Outcome(problem.features, draft, rulebook, outcome.notices, cleaning.keep)
         cleaned.notices += (*said, _removals(cleaner, outcome, cleaned))

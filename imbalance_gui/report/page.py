@@ -21,7 +21,7 @@ from imbalance_gui.evaluation.sheet import (
     headings,
     optimistic_sentences,
 )
-from imbalance_gui.messages import Level, Notice, counted, listed, quoted
+from imbalance_gui.messages import Notice, counted, listed, quoted
 from imbalance_gui.palette import class_color
 from imbalance_gui.tables.options import Role
 
@@ -29,7 +29,6 @@ from .markup import Html, joined, table, tag
 from .plots import curves, key, scatter, scatter_key
 
 _MOST_LISTED = 200
-_LEVELS = {Level.WARNING: "Warning", Level.INFO: "Note", Level.GOOD: "OK"}
 
 
 def report_page(
@@ -214,7 +213,7 @@ def _columns(result: Result) -> Iterator[Html]:
 
 
 def _notices(notices: Iterable[Notice]) -> Html:
-    items = [joined([tag("b", _LEVELS[n.level], css=n.level), " ", n.text]) for n in notices]
+    items = [joined([tag("b", n.level.word, css=n.level), " ", n.text]) for n in notices]
     return _list(items, "notices")
 
 

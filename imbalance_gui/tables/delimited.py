@@ -168,7 +168,7 @@ def _lacks_first_name(lines: list[list[str]], width: int) -> bool:
 
 
 def _chosen(separator: str | None) -> str | None:
-    mark = _SEPARATOR_NAMES.get(separator or "", separator)
+    mark = _SEPARATOR_NAMES.get((separator or "").lower(), separator)
     if mark and (len(mark) > 1 or mark in '"\r\n'):
         raise Refusal(f"cannot be split at {quoted(mark)}. Give one character, such as ; or tab.")
     return mark

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from imbalance_gui.messages import Notice, Progress, listed, quoted
-from imbalance_gui.threads import each, part
+from imbalance_gui.messages import Notice, Progress, listed, portion, quoted
+from imbalance_gui.threads import each
 
 from . import arrow
 from .categories import trimmed
@@ -49,7 +49,7 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
             stored=grid.stored(position, layout.rows),
         )
 
-    columns = each(column, list(range(len(names))), part(progress, 0, 0.7))
+    columns = each(column, list(range(len(names))), portion(progress, 0, 0.7))
     # What some columns prove about the file settles the columns that could be read either way.
     written = [column for column in columns if not column.held_values]
     readings = [column.reading for column in written if column.reading]
@@ -68,7 +68,7 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
         _ = column.role
         return column
 
-    columns = each(settled, columns, part(progress, 0.7, 0.95))
+    columns = each(settled, columns, portion(progress, 0.7, 0.95))
 
     def place(row: int) -> str:
         return f"{grid.unit} {int(layout.rows[row]) + 1:,}"
@@ -77,7 +77,7 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
         notices += decimal_notice(columns, decimal, place, proved=bool(proofs[decimal]))
     if asked.day_first is None:
         notices += order_notice(columns, day_first, place)
-    notices += cell_notices(columns, place, part(progress, 0.95, 1))
+    notices += cell_notices(columns, place, portion(progress, 0.95, 1))
     return Interpreted(columns, replace(asked, decimal=decimal, day_first=day_first), notices)
 
 

@@ -9,8 +9,7 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
-from imbalance_gui.messages import Level, Notice, Progress, Refusal, no_progress, quoted
-from imbalance_gui.threads import part
+from imbalance_gui.messages import Level, Notice, Progress, Refusal, no_progress, portion, quoted
 
 from .delimited import read_delimited
 from .dialect import Dialect
@@ -94,14 +93,14 @@ def _table(
     """The readers' refusals are the rest of a sentence that starts with the file's name."""
     subject = quoted(name) if path else "The pasted text"
     try:
-        grid = read(part(progress, 0, 0.55))
+        grid = read(portion(progress, 0, 0.55))
         if grid.options.decimal not in (None, ".", ","):
             raise Refusal("cannot be read with that decimal mark. Give a point or a comma.")
         if len(grid.sheets) > 1:
             subject = f"The {grid.description} of {subject}"
         layout = grid.layout or find_layout(grid)
         notices = [*grid.notices, *layout_notices(grid, layout)]
-        found = interpret(grid, layout, part(progress, 0.6, 1))
+        found = interpret(grid, layout, portion(progress, 0.6, 1))
     except Refusal as refusal:
         raise Refusal(f"{subject} {refusal}") from refusal
     except FileNotFoundError as error:

@@ -17,8 +17,17 @@ import pyarrow.compute as pc
 import python_calamine as calamine
 
 from imbalance_gui.api import IntArray
-from imbalance_gui.messages import Level, Notice, Progress, Refusal, counted, listed, quoted
-from imbalance_gui.threads import each, part
+from imbalance_gui.messages import (
+    Level,
+    Notice,
+    Progress,
+    Refusal,
+    counted,
+    listed,
+    portion,
+    quoted,
+)
+from imbalance_gui.threads import each
 
 from . import arrow
 from .column import Kind, SheetCells
@@ -43,7 +52,7 @@ def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> G
         is_ods = "content.xml" in parts
         book = calamine.CalamineWorkbook.from_filelike(file)
         load = partial(book.get_sheet_by_name, load_merged_cells=not is_ods)
-        names, sheet = _choose(book, load, options.sheet or None, part(progress, 0, 0.6))
+        names, sheet = _choose(book, load, options.sheet or None, portion(progress, 0, 0.6))
         formats, ranges = SheetFormats(), [] if is_ods else sheet.merged_cell_ranges
         if is_ods:
             formats, ranges = ods_details(file, sheet.name, lambda: progress(0.6))
@@ -61,7 +70,7 @@ def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> G
     check_size(sheet.height, sheet.width)
     # A range that only joins columns is a title, or the name of a group of columns.
     merges = [(start, end) for start, end in ranges if end[0] > start[0]]
-    texts, kinds = _cells(sheet, merges, formats, part(progress, 0.6, 1))
+    texts, kinds = _cells(sheet, merges, formats, portion(progress, 0.6, 1))
     if is_ods:
         texts = list(map(_with_durations, texts, kinds))
     notices = _notices(sheet.name, [] if options.sheet else names, merges, formats)
@@ -131,7 +140,7 @@ def _choose(
 
     best, most = None, -1.0
     for count, name in enumerate(choices):
-        stage = part(progress, count / len(choices), (count + 1) / len(choices))
+        stage = portion(progress, count / len(choices), (count + 1) / len(choices))
         [sheet] = each(load, [name], stage)
         if (size := _size(sheet)) > most:
             best, most = sheet, size

@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 import os
 import shutil
@@ -6,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -198,7 +200,59 @@ def test_running_out_of_room_leaves_the_existing_file(source, out):
     assert (Path(out).read_text(), files()) == ("precious", ["in.csv", out])
 
 
+def many_columns(path):
+    path.write_text("\n".join(",".join([cell] * 20_000) for cell in "a123"))
+
+
+def many_classes(path):
+    path.write_text("x,status\n" + "".join(f"1.5,c{n}\n" for n in range(100_000)))
+
+
+def huge_file(path):
+    os.truncate(path, 2**34)
+
+
+def zip_bomb(path):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("xl/workbook.xml", "<workbook/>")
+        archive.infolist()[0].file_size = 3 * 2**30
+
+
 @posix_only
-def test_a_result_past_the_limit_is_refused_within_little_memory(source):
-    done = limited("RLIMIT_DATA", 2**30, [*LARGE, "--count=fault=2000000000"])
-    assert (done.returncode, "limit" in done.stderr) == (1, True)
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (Path.touch, "The result would have"),
+        (many_columns, "20,000 columns"),
+        (many_classes, "100,000 different values"),
+        (huge_file, "16.0 GB"),
+        (zip_bomb, "unpacks to"),
+    ],
+)
+def test_input_past_a_limit_is_refused_within_little_memory_and_time(source, spoil, cause):
+    spoil(Path(source))
+    done = limited("RLIMIT_DATA", 2**31, [*LARGE, "--count=fault=2000000000"])
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize(("name", "mark"), [("TAB", "\t"), ("\\t", "\t"), ("bar", "|"), ("~", "~")])
+def test_a_separator_can_be_named(source, capsys, name, mark):
+    Path(source).write_text(Path(source).read_text().replace(",", mark))
+    assert main(["inspect", source, "--json", "--separator", name]) == 0
+    assert len(json.loads(capsys.readouterr().out)["columns"]) == 4
+
+
+def test_a_read_only_folder_is_named_as_the_cause(source, capsys, monkeypatch):
+    opened = Path.open
+
+    def refuse_writing(path, mode="r", *rest, **named):
+        if "x" in mode:
+            raise PermissionError(errno.EACCES, "")
+        return opened(path, mode, *rest, **named)
+
+    Path("out.csv").write_text("precious")
+    monkeypatch.setattr(Path, "open", refuse_writing)
+    assert balance() == 1
+    assert "the folder is read-only" in capsys.readouterr().err
+    assert Path("out.csv").read_text() == "precious"
