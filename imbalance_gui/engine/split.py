@@ -35,8 +35,8 @@ def set_aside(
     if abs(got.sum() - wanted.sum()) > 0.05 * wanted.sum():
         notices.append(
             Notice(
-                f"The test file has {counted(int(got.sum()), 'row')}, not {wanted.sum():,}, because "
-                "rows that are identical or in one group stay together."
+                f"The test file has {counted(int(got.sum()), 'row')}, not {wanted.sum():,}, "
+                "because rows that are identical or in one group stay together."
             )
         )
     if absent := [quoted(features.classes[label]) for label in np.flatnonzero(got == 0)]:
