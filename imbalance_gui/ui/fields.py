@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from .names import shortened
+from .names import shortened_among
 from .widgets import button, explain, row
 
 _NUMBERS = QLocale(QLocale.Language.English)
@@ -174,7 +174,9 @@ class Chooser(QComboBox):
         room = self.style().subControlRect(
             box, option, QStyle.SubControl.SC_ComboBoxEditField, self
         )
-        option.currentText = shortened(self.currentText(), self.fontMetrics(), room.width())
+        option.currentText = shortened_among(
+            self.currentText(), self._choices.values(), self.fontMetrics(), room.width()
+        )
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(box, option)

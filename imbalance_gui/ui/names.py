@@ -1,6 +1,6 @@
 """Users' names for columns and values, cut to the room that there is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
@@ -11,6 +11,13 @@ _END, _MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
 def shortened(name: str, metrics: QFontMetrics, width: float) -> str:
     """On one line, and cut in the middle: long names often differ only at their ends."""
     return metrics.elidedText(" ".join(name.split()), _MIDDLE, int(width))
+
+
+def shortened_among(name: str, names: Iterable[str], metrics: QFontMetrics, width: float) -> str:
+    """Cut at the end, unless another of the names starts with all that is left."""
+    at_end = metrics.elidedText(name, _END, int(width))
+    alike = at_end != name and sum(each.startswith(at_end[:-1]) for each in names) > 1
+    return shortened(name, metrics, width) if alike else at_end
 
 
 def shortened_together(

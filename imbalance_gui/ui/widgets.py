@@ -83,7 +83,7 @@ class ShortLabel(QLabel):
 
 class _Button(QPushButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Left to Qt, Enter would do nothing, or press a dialog's Save while Cancel has the focus.
+        # Left to Qt, Enter would do nothing, or press a dialog's Save while Close has the focus.
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
         else:

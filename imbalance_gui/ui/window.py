@@ -23,6 +23,7 @@ from .widgets import ShortLabel, column, holder, row
 
 if TYPE_CHECKING:
     from imbalance_gui.engine.registry import Registry
+    from imbalance_gui.engine.workbench import Steps
 
     from .session import Session
 
@@ -69,7 +70,7 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):
             self._take_first_size()
         self._loader = Runner(self, self.report)
-        self.progress.watch(self._loader)
+        self.progress.watch_to_the_end(self._loader)
         # Loading would slow the first paint down, so it starts just after.
         QTimer.singleShot(_FIRST_PAINT_MS, self, self._load)
 
@@ -128,7 +129,8 @@ class MainWindow(QMainWindow):
         self.resize(room.boundedTo(_FIRST_SIZE))
 
     def _load(self) -> None:
-        def load(_: object) -> "Registry":
+        def load(steps: "Steps") -> "Registry":
+            steps("Loading the methods")
             import_module("imbalance_gui.engine.export")
             return import_module("imbalance_gui.engine.registry").Registry.load()
 

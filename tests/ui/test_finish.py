@@ -116,3 +116,23 @@ def test_with_many_classes_one_legend_entry_hides_all_new_rows(awkward):
     assert {layer.index for layer in preview.after.cloud.layers} == set(range(20)) - {1}
     preview.legend.itemClicked.emit(preview.legend.item(20))
     assert {layer.mark for layer in preview.after.cloud.layers} == {Mark.REAL}
+
+
+def test_the_export_dialog_grows_for_a_long_sentence(cards):
+    cards.commands.export()
+    dialog = cards.commands.dialog
+    dialog.with_test.click()
+    dialog.name.setText(f"{'a long name ' * 4}.csv")
+    cards.settle(checks=True)
+    assert dialog.summary.height() > dialog.summary.fontMetrics().height()
+    assert dialog.group.height() >= dialog.group.sizeHint().height()
+
+
+def test_every_choice_of_a_parameter_fits_its_box(cards):
+    panel = cards.workspace.method
+    for method in cards.state.registry.methods:
+        panel.form.show_values(method, {})
+        cards.settle()
+        for field in panel.form.findChildren(QComboBox):
+            if field.isVisible():
+                assert field.view().sizeHintForColumn(0) < field.width() - 24, method.id

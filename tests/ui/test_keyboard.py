@@ -4,6 +4,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
+from imbalance_gui.ui.window import MainWindow
+
 
 @pytest.fixture
 def active(cards):
@@ -55,7 +57,28 @@ def test_enter_presses_the_button_that_has_the_focus(active, tmp_path):
     QTest.keyClick(active.workspace.top.export, Qt.Key.Key_Return)
     dialog = active.commands.dialog
     dialog.name.setText(str(tmp_path / "out.csv"))
-    cancel = next(it for it in dialog.findChildren(QPushButton) if it.text() == "Cancel")
-    QTest.keyClick(cancel, Qt.Key.Key_Return)
+    close = next(it for it in dialog.findChildren(QPushButton) if it.text() == "Close")
+    QTest.keyClick(close, Qt.Key.Key_Return)
     active.settle()
     assert (active.commands.dialog, (tmp_path / "out.csv").exists()) == (None, False)
+
+
+def test_a_notice_that_still_holds_keeps_the_focus(active):
+    active.settle(checks=True)
+    checks = active.workspace.checks
+    before, buttons = checks.shown, checks.findChildren(QPushButton)
+    fix = next(it for it in buttons if it.text() == "Set test rows aside")
+    fix.setFocus()
+    active.state.change(("method",), "random-under")
+    active.settle(checks=True)
+    assert checks.shown != before
+    assert fix.hasFocus()
+
+
+def test_escape_while_the_methods_load_does_not_leave_a_dead_window(app):
+    window = MainWindow()
+    escape = window.menus.actions["Cancel the work under way"]
+    app.wait(lambda: escape.trigger() or window.session is not None, seconds=10)
+    assert window.menus.actions["Plugins"].isEnabled()
+    window.close()
+    window.deleteLater()

@@ -122,7 +122,10 @@ def _write(painter: QPainter, area: QRectF, text: str, side: Qt.AlignmentFlag) -
 def _end(value: float, is_date: bool) -> str:
     if is_date:
         return (datetime(1970, 1, 1) + timedelta(seconds=value)).date().isoformat()
-    return f"{value:,.0f}" if 1e5 <= abs(value) < 1e12 else f"{value:.7g}"
+    if 1e5 <= abs(value) < 1e12:
+        return f"{value:,.0f}"
+    # Below 10,000 it may be a year, which takes no comma.
+    return f"{value:,.7g}" if abs(value) >= 1e4 else f"{value:.7g}"
 
 
 def _curves(painter: QPainter, plot: QRectF, shift: Shift) -> None:

@@ -4,6 +4,7 @@ import os
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QRadioButton, QWidget
 
 from imbalance_gui.engine.export import destinations
@@ -98,6 +99,12 @@ class ExportDialog(QDialog):
             path if path.suffix or path.is_dir() else path.with_suffix(self.format.value or ".csv")
         )
 
+    def event(self, event: QEvent) -> bool:
+        # A window does not grow by itself for text that wraps: it squeezes its controls instead.
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.setMinimumHeight(self.heightForWidth(self.width()))
+        return super().event(event)
+
     def _lay_out(self) -> None:
         one = label("For a model that you will score on other data.", "muted")
         two = column(
@@ -108,6 +115,7 @@ class ExportDialog(QDialog):
         one.setIndent(24)
         two.setContentsMargins(24, 0, 0, 0)
         share = row(self.with_test, self.share, label("of the real rows for testing"), STRETCH)
+        close = button("Close", self.reject, "Keep these choices, and write nothing yet")
         place = row(self.name, self.format, button("Browse…", self._browse, "Choose a folder"))
         self.setLayout(
             column(
@@ -116,7 +124,7 @@ class ExportDialog(QDialog):
                 column(label("File", "heading"), place, self.summary, spacing=6),
                 self.banner,
                 STRETCH,
-                row(STRETCH, button("Cancel", self.reject), self.save),
+                row(STRETCH, close, self.save),
                 spacing=16,
                 margin=18,
             )

@@ -3,13 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLayout
+from PySide6.QtWidgets import QFrame, QWidget
 
 from imbalance_gui.messages import Notice
 
 from ..messages import level_icon
 from ..state import State
-from ..widgets import STRETCH, button, clear, column, label, row, scrolled, set_look
+from ..widgets import STRETCH, button, column, holder, label, row, scrolled, set_look
 
 # Notices that are about to be replaced stay for a moment, so that a slider does not flicker them.
 _STALE_AFTER_MS = 500
@@ -21,6 +21,7 @@ class ChecksPanel(QFrame):
         set_look(self, "card")
         self._state = state
         self.shown: list[Notice] = []
+        self._entries: list[QWidget] = []
         self._list = column(spacing=10)
         self._waiting = label("Checking…", "muted")
         body = column(label("Checks", "heading"), self._waiting, self._list, STRETCH, margin=10)
@@ -41,14 +42,25 @@ class ChecksPanel(QFrame):
         self._show([])
 
     def _show(self, notices: list[Notice]) -> None:
+        """Notices that still hold keep their widgets, and so their focus and scroll position."""
         self._waiting.setVisible(not notices)
-        if notices != self.shown:
-            self.shown = notices
-            clear(self._list)
-            for notice in notices:
-                self._list.addLayout(self._entry(notice))
+        old, spare = list(self.shown), self._entries
+        self.shown, self._entries = notices, []
+        for place, notice in enumerate(notices):
+            if notice in old:
+                entry = spare.pop(old.index(notice))
+                old.remove(notice)
+                self._list.removeWidget(entry)
+            else:
+                entry = self._entry(notice)
+            self._list.insertWidget(place, entry)
+            entry.show()
+            self._entries.append(entry)
+        for entry in spare:
+            entry.hide()
+            entry.deleteLater()
 
-    def _entry(self, notice: Notice) -> QLayout:
+    def _entry(self, notice: Notice) -> QWidget:
         text = label(notice.text, wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         words = column(text, spacing=5)
@@ -57,4 +69,4 @@ class ChecksPanel(QFrame):
             words.addLayout(row(button(fix.label, action), STRETCH))
         entry = row(level_icon(notice.level), words, spacing=6)
         entry.itemAt(0).setAlignment(Qt.AlignmentFlag.AlignTop)  # type: ignore[union-attr]
-        return entry
+        return holder(entry)

@@ -15,6 +15,8 @@ from ..widgets import button, clear, column, label, plain_tip, row
 
 Field = SliderField | Chooser | TickBox
 _LABEL_WIDTH = 92
+# Choices wider than this do not fit beside their label, and go below it.
+_CHOICE_WIDTH = 130
 
 
 def form_line(name: str, field: QWidget, *after: QWidget) -> QBoxLayout:
@@ -78,6 +80,9 @@ class ParameterForm(QWidget):
         self.controls += [*inputs, reset]
         if isinstance(field, TickBox):
             self._lines.addLayout(row(field, None, reset))
+        elif isinstance(field, Chooser) and field.view().sizeHintForColumn(0) > _CHOICE_WIDTH:
+            line = row(field, reset, spacing=4)
+            self._lines.addLayout(column(label(parameter.label, wrap=True), line, spacing=2))
         else:
             self._lines.addLayout(form_line(parameter.label, field, reset))
 

@@ -114,13 +114,13 @@ def _diameter(layer: Layer, count: int) -> float:
 
 def _opacity(layer: Layer, count: int) -> float:
     if layer.mark is Mark.REMOVED:
-        return 0.9 if count < 500 else 0.4
+        return float(np.interp(count, [300, 1_000, 5_000], [0.9, 0.4, 0.17]))
     if layer.mark is Mark.TAG:
         # Hundreds of full-strength rings would black out the rows that they mark.
         return float(np.interp(count, [100, 600, 5_000], [1, 0.6, 0.3]))
     if layer.mark is Mark.REAL and layer.index:
         return 1.0 if count < 1_000 else 0.8
-    return 0.6 if layer.mark is Mark.REAL else 0.8
+    return float(np.interp(count, [300, 1_500], [0.9, 0.6])) if layer.mark is Mark.REAL else 0.8
 
 
 @lru_cache(maxsize=1024)
