@@ -68,7 +68,7 @@ def find_bundles(features: Features, groups: IntArray | None) -> tuple[IntArray,
     ):
         return grouped, [
             Notice(
-                f"The {len(features):,} rows have only {counted(patterns, 'combination')} of "
+                f"The {len(features):,} rows have only {counted(int(patterns), 'combination')} of "
                 "values, so identical rows are taken to be separate cases that happen to agree. "
                 "They can be both in training and in testing."
             )
