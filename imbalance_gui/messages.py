@@ -52,10 +52,15 @@ class Notice:
     fix: Fix | None = None
 
 
+def shortened(text: str, longest: int) -> str:
+    """On one line and cut in the middle, since long names often differ only at their ends."""
+    line, tail = " ".join(text.split()), longest // 4
+    return line if len(line) <= longest else f"{line[: longest - tail - 1]}…{line[-tail:]}"
+
+
 def quoted(name: str, longest: int = 60) -> str:
-    """Put a user's word in quotation marks, on one line and cut to a readable length."""
-    line = " ".join(name.split())
-    return f"“{line if len(line) <= longest else line[: longest - 1] + '…'}”"
+    """Put a user's word in quotation marks, cut to a readable length."""
+    return f"“{shortened(name, longest)}”"
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -44,8 +44,8 @@ def resample(data: api.Dataset, options: Options, context: api.Context) -> api.P
         return [
             new,
             api.Tag("danger", sources[~safe]),
-            api.Tag("safe on the boundary", sources[safe]),
             noise,
+            api.Tag("safe on the boundary", sources[safe]),
         ]
 
     return api.enlarged(data, context, grow)

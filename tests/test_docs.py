@@ -25,7 +25,8 @@ def commands_in(page):
 @pytest.mark.parametrize("page", [p for p in PAGES if commands_in(p)], ids=lambda page: page.name)
 def test_every_command_on_a_page_works(page, tmp_path, monkeypatch, home):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(ROOT / "resources/examples/made-up-card-customers.csv", "cards.csv")
+    cards = text_of(ROOT / "resources/examples/made-up-card-customers.csv")
+    Path("cards.csv").write_text("\n".join(cards.splitlines()[:1000]))
     (home / "plugins").mkdir()
     shutil.copy(ROOT / "docs/example-plugin/midpoints.py", home / "plugins")
     for command in commands_in(page):

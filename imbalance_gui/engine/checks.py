@@ -218,9 +218,10 @@ def _rules_kept(
             Level.WARNING,
         )
     if rulebook.rules:
-        kept = f"all {len(rulebook.rules):,} rules" if len(rulebook.rules) > 1 else "the rule"
+        count = len(rulebook.rules)
+        kept = {1: "the rule", 2: "both rules"}.get(count, f"all {count:,} rules")
         if broken:
-            kept = f"{len(rulebook.rules) - len(broken):,} of the {len(rulebook.rules):,} rules"
+            kept = f"{count - len(broken):,} of the {count:,} rules"
         sampled = f" (checked on {len(new):,} of them)" if len(new) < total else ""
         yield Notice(
             f"Synthetic rows keep {kept} in force, such as ranges and precision{sampled}.",

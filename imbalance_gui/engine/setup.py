@@ -60,8 +60,8 @@ class Setup:
 
 
 def set_up(table: Table, recipe: Recipe, progress: Progress = no_progress) -> Setup:
-    target = _class_column(table, recipe.target)
     roles = column_roles(table, recipe.roles)
+    target = _class_column(table, recipe.target)
     del roles[target.name]
     classes, labels = _classes(target)
     rows, unlabelled = np.flatnonzero(labels >= 0), np.flatnonzero(labels < 0)
@@ -103,7 +103,10 @@ def column_roles(table: Table, chosen: Mapping[str, Role]) -> dict[str, Role]:
     """Each column's inferred role, or the one chosen for it."""
     roles = {column.name: column.role for column in table.columns}
     for name, role in chosen.items():
-        column = table.column(name)
+        try:
+            column = table.column(name)
+        except Refusal as missing:
+            raise Refusal(f"The settings or recipe give {quoted(name)} a role. {missing}") from None
         if role not in column.roles:
             raise Refusal(
                 f"{quoted(column.name)} cannot have the role {role}. Its cells allow: "

@@ -106,8 +106,9 @@ def _about_scoring(result: Result) -> Iterator[Notice]:
             Level.GOOD,
         )
     elif len(outcome.labels) or len(outcome.keep) < len(outcome.features):
+        rows = "cleaned" if result.methods[0].family is Family.CLEAN else "balanced"
         yield Notice(
-            "A model scored on balanced rows looks better than it is.",
+            f"A model scored on {rows} rows looks better than it is.",
             Level.WARNING,
             Fix("Set test rows aside", ("test_share",), SUGGESTED_TEST_SHARE),
         )

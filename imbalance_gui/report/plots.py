@@ -1,6 +1,7 @@
 """Plots as inline SVG, whose size does not grow with the table."""
 
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,15 +11,17 @@ import numpy as np
 from imbalance_gui.api import FloatArray
 from imbalance_gui.engine.picture import Layer, Mark, Picture, Scale
 from imbalance_gui.evaluation.score import Curve
+from imbalance_gui.messages import shortened
 from imbalance_gui.palette import class_color
 
 from .markup import Html, joined, tag
 
 # In quarters of a pixel, so that whole numbers are fine enough.
 _WIDTH, _HEIGHT = 1680, 1320
-_LEFT, _RIGHT, _TOP, _BOTTOM = 290, 1620, 20, 1130
+_LEFT, _RIGHT, _TOP, _BOTTOM = 320, 1620, 20, 1130
 _MOST_POINTS = 15_000
 _MOST_TICKS = 6
+_TICK_LETTERS = 9
 _MOST_KEYS = 24
 _GREY = "#b4bbc5"
 
@@ -62,7 +65,7 @@ def scatter_key(picture: Picture) -> Html:
 def key(entries: Mapping[str, tuple[str, str]]) -> Html:
     """Each entry's name, with its sign and colour."""
     items = (
-        tag("span", tag("b", sign, style=f"color:{color}"), f" {_short(name, 50)}")
+        tag("span", tag("b", sign, style=f"color:{color}"), f" {shortened(name, 50)}")
         for name, (sign, color) in entries.items()
     )
     return tag("p", *items, css="key")
@@ -127,15 +130,15 @@ def _figure(title: str, across: _Axis, up: _Axis, marks: Sequence[Html]) -> Html
         tag("path", d="".join(grid), css="grid"),
         tag("path", d=f"M{_LEFT} {_TOP}V{_BOTTOM}H{_RIGHT}", css="frame"),
         *(
-            tag("text", t, x=x, y=_BOTTOM + 70)
+            tag("text", _lines(t, x), x=x, y=_BOTTOM + 60)
             for x, t in zip(xs, across.ticks.values(), strict=True)
         ),
         *(
-            tag("text", text, x=_LEFT - 20, y=y + 14, css="end")
+            tag("text", _lines(text, _LEFT - 20), x=_LEFT - 20, y=y + 14, css="end")
             for y, text in zip(ys, up.ticks.values(), strict=True)
         ),
-        tag("text", _short(across.title, 48), x=(_LEFT + _RIGHT) // 2, y=_HEIGHT - 30),
-        tag("text", _short(up.title, 40), transform=f"translate(42 {middle}) rotate(-90)"),
+        tag("text", shortened(across.title, 48), x=(_LEFT + _RIGHT) // 2, y=_HEIGHT - 30),
+        tag("text", shortened(up.title, 40), transform=f"translate(42 {middle}) rotate(-90)"),
         joined(marks),
     ]
     image = tag("svg", *parts, viewBox=f"0 0 {_WIDTH} {_HEIGHT}", role="img", aria_label=title)
@@ -148,7 +151,7 @@ def _axis_of(scale: Scale) -> _Axis:
     low, high = scale.low - margin, scale.high + margin
     if scale.levels is not None:
         names = [(float(code), name) for code, name in enumerate(["(blank)", *scale.levels], -1)]
-        names = [(code, _short(name, 9)) for code, name in names if low <= code <= high]
+        names = [(code, _wrapped(name)) for code, name in names if low <= code <= high]
         return _Axis(scale.title, low, high, dict(names[:: math.ceil(len(names) / _MOST_TICKS)]))
     rough = (high / 2 - low / 2) / (_MOST_TICKS - 2 * scale.is_date) * 2
     power = 10.0 ** math.floor(math.log10(rough))
@@ -165,5 +168,10 @@ def _date(seconds: float) -> str:
         return ""
 
 
-def _short(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+def _lines(text: str, x: float) -> Html:
+    lines = text.split("\n")
+    return joined([tag("tspan", line, x=x, dy=48 * place) for place, line in enumerate(lines)])
+
+
+def _wrapped(name: str) -> str:
+    return "\n".join(textwrap.wrap(name, _TICK_LETTERS, max_lines=2, placeholder="…"))

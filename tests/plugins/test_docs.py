@@ -40,7 +40,7 @@ def test_the_tutorials_plugins_and_command_work_from_the_plugin_folder(
     (plugin_folder() / "wrapper.py").write_text(wrapper, encoding="utf-8")
     check_method(next(m for m in Registry.load().methods if m.id == "midpoints"))
     monkeypatch.chdir(tmp_path)
-    shutil.copy(cases / "tomek-drops-minority.csv", "table.csv")
+    shutil.copy(cases / "tomek-drops-minority.csv", "cards.csv")
     command = re.search(r"```sh\nimbalance-gui (.*)", TUTORIAL)[1]
     for words in (command, command.partition("midpoints")[0] + "imblearn-adasyn"):
         assert main(words.split()) == 0

@@ -67,7 +67,7 @@ def test_a_saved_recipe_repeats_the_file_byte_for_byte(cards, saved, tmp_path):
 def test_a_recipe_for_other_columns_is_refused_by_name(cards, saved):
     cards.open(TWO_COLUMNS.path)
     cards.open(saved)
-    assert "“status”" in cards.message
+    assert "recipe give “customer_id” a role" in cards.message
     assert cards.state.recipe.method == "smote"
 
 
