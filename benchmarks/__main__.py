@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .harness import Options, Row
 
-GROUPS = ("file_to_file", "methods", "files", "rules", "comparison", "window", "scale", "quality")
+GROUPS = ("file_to_file", "methods", "files", "rules", "comparison", "scale", "quality", "window")
 
 
 def line(row: Row) -> str:

@@ -12,6 +12,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from imbalance_gui.report.page import report_page
 from imbalance_gui.ui.app import share_time_with_jobs
 from imbalance_gui.ui.jobs import Runner, wait_for_jobs
 from imbalance_gui.ui.window import MainWindow
@@ -125,6 +126,9 @@ def _large(bench: Bench, rows: int, scratch: Path) -> Iterator[Row]:
         yield _ms(f"{name}, {rows:,} rows", bench.timed(act))
     space.tabs.setCurrentWidget(space.compare)
     yield _ms(f"Comparison, {rows:,} rows", bench.timed(space.compare.controls.compare.click))
+    result, comparison = bench.state.result, space.compare.comparison
+    report = partial(bench.commands.writer.start, lambda _: report_page(result, [], comparison), id)
+    yield _ms(f"Report, {rows:,} rows", bench.timed(report))
     yield _ms("The longest freeze in all of that", bench.freeze, "100")
     slowest = max(map(bench.cancelling, ("enn", "cluster-centroids", "svm-smote", "ipf")))
     yield _ms("Cancel, slowest of four slow methods", slowest, "1,000")
