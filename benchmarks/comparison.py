@@ -59,8 +59,8 @@ def run(options: Options) -> Iterator[Row]:
     command = [*OURS, "compare", str(telco), "--target", "Churn"]
     first, whole = map(min, zip(*(_first_and_whole(command) for _ in range(3)), strict=True))
     peer, _ = process([sys.executable, "-c", _PEER, telco], repeats=3)
-    yield Row("Compare on the telco table: first result", first, target="within 3 s")
-    yield Row("Compare on the telco table: all results", whole, peer, target="2 times")
+    yield Row("Compare on the telco table: first result, start-up included", first, target="3 s")
+    yield Row("Compare on the telco table: all results", whole, peer, target="2×")
 
 
 def _first_and_whole(command: list[str]) -> tuple[float, float]:

@@ -93,6 +93,15 @@ class Bench:
             QApplication.processEvents()
         return frames / (time.perf_counter() - start)
 
+    def first_score(self) -> float:
+        space, start = self.workspace, time.perf_counter()
+        space.tabs.setCurrentWidget(space.compare)
+        space.compare.controls.compare.click()
+        self.until(lambda: space.compare.results.shown is not None)
+        seconds = time.perf_counter() - start
+        self.timed(partial(space.tabs.setCurrentWidget, space.preview))
+        return seconds
+
     def cancelling(self, method: str) -> float:
         self.state.change(("method",), method)
         job = self.state.runner.job
@@ -143,6 +152,7 @@ def run(options: Options) -> Iterator[Row]:
     bench = Bench()
     if telco := options.public("telco_churn.csv"):
         yield _ms("Open telco_churn.csv", bench.timed(partial(bench.window.open, telco)), "500")
+        yield _ms("Compare on it, to the first result", bench.first_score(), "3,000")
     for rows, target in ((options.rows(10_000), "50"), (options.rows(1_000_000), "200")):
         path = saved(mixed_table(rows), options.scratch / f"{rows}.csv")
         bench.freeze = 0

@@ -138,6 +138,9 @@ def _settle(lifeline: Connection) -> None:
 
     threading.Thread(target=end_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        # Workers fill every core, and the window must still get its turn at once.
+        os.nice(10)
     warnings.simplefilter("ignore")
     # What a plugin prints must not end up in the JSON.
     sys.stdout = sys.stderr
@@ -153,7 +156,11 @@ def _load() -> None:
 
     # Importing leaves no garbage, and looking for some would delay the first result.
     gc.disable()
+    # Importing makes many objects and no garbage.
+    gc.disable()
     import_module("sklearn.linear_model")
+    gc.freeze()
+    gc.enable()
     gc.freeze()
     gc.enable()
     threadpool_limits(1)

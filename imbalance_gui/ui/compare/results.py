@@ -29,6 +29,7 @@ class Results(QWidget):
         self.shown: Comparison | None = None
         self.chosen: Score | None = None
         self._picked: Score | None = None
+        self._in_use: list[bool] = []
         self.views = Segments(_VIEWS)
         self.choice = Chooser("Chosen row", "The row whose curves are marked, and which to use.")
         self.choice.setMaximumWidth(230)
@@ -50,7 +51,7 @@ class Results(QWidget):
         self.choice.edited.connect(self.choose)
         self.table.chosen.connect(self.choose)
         self.gallery.chosen.connect(self._choose_contender)
-        state.recipe_changed.connect(self._show_choice)
+        state.recipe_changed.connect(self._follow_recipe)
 
     def show_comparison(self, comparison: Comparison | None, finished: bool = False) -> None:
         self.shown = comparison if comparison and comparison.scores else None
@@ -86,8 +87,14 @@ class Results(QWidget):
         recipe = self._state.recipe
         return not score.is_baseline and score.contender.applied_to(recipe) == recipe
 
+    def _follow_recipe(self) -> None:
+        """Filling the table is too slow to do at every tick of a slider."""
+        if self.shown and self._in_use != list(map(self._is_current, self.shown.scores)):
+            self._show_choice()
+
     def _show_choice(self) -> None:
         if self.shown and self.chosen:
+            self._in_use = list(map(self._is_current, self.shown.scores))
             self.table.show_comparison(self.shown, self._is_current)
             self.table.show_choice(self.chosen)
             self.choice.show_value(self.chosen)
