@@ -227,9 +227,10 @@ def find_calendar(sample: Sample, name: str) -> Values | None:
     if (seen % DAY).any() or high - low > 200_000 * DAY:
         return None
     days = np.arange(round(low / DAY), round(high / DAY) + 1).astype("datetime64[D]")
+    morrows = days + np.timedelta64(1, "D")
     for words, allowed, share in (
         ("the first day of a month", days == days.astype("datetime64[M]"), 1 / 30),
-        ("the last day of a month", days + 1 == (days + 1).astype("datetime64[M]"), 1 / 30),
+        ("the last day of a month", morrows == morrows.astype("datetime64[M]"), 1 / 30),
         ("a day from Monday to Friday", np.is_busday(days), 5 / 7),
     ):
         values = days[allowed].astype(np.float64) * DAY
