@@ -1,5 +1,6 @@
 import json
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from imbalance_gui.api import Refusal
 from imbalance_gui.engine.recipe import Recipe
-from imbalance_gui.engine.recipe_file import parse_recipe, recipe_text
+from imbalance_gui.engine.recipe_file import load_recipe, parse_recipe, recipe_text
 from imbalance_gui.tables.options import ReadOptions, Role
 
 FULL = Recipe(
@@ -46,6 +47,10 @@ def altered(**changes):
 def test_every_setting_survives_saving():
     assert all(getattr(FULL, f.name) != getattr(Recipe(), f.name) for f in fields(Recipe))
     assert parse_recipe(recipe_text(FULL), "r") == FULL
+
+
+def test_a_stored_recipe_of_version_1_opens_whole():
+    assert load_recipe(Path(__file__).parent / "recipe-version-1.json") == FULL
 
 
 def test_a_recipe_saved_again_by_notepad_opens():

@@ -109,12 +109,12 @@ def test_a_placeholder_does_not_swell_the_noise_on_other_values(lab, rng):
 
 
 def test_dates_keep_to_their_calendar(lab, rng, how):
-    months = np.datetime64("2001-01") + rng.integers(0, 200, 80)
+    months = np.datetime64("2001-01") + rng.integers(0, 200, 80).astype("m8[M]")
     columns = {
         "first": months.astype("M8[D]"),
-        "last": (rng.permutation(months) + 1).astype("M8[D]") - 1,
+        "last": rng.permutation(months) + np.timedelta64(1, "M") - np.timedelta64(1, "D"),
         "workday": np.busday_offset("2024-01-01", rng.integers(0, 500, 80)),
-        "monday": np.datetime64("2024-01-01") + 7 * rng.integers(0, 300, 80),
+        "monday": np.datetime64("2024-01-01") + (7 * rng.integers(0, 300, 80)).astype("m8[D]"),
     }
     seconds = {name: days.astype(int) * DAY for name, days in columns.items()}
     table = lab(seconds, dates=columns, steps=dict.fromkeys(columns, DAY))
