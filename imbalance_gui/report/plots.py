@@ -4,7 +4,6 @@ import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from imbalance_gui.engine.picture import Layer, Mark, Picture, Scale
 from imbalance_gui.evaluation.score import Curve
 from imbalance_gui.messages import shortened
 from imbalance_gui.palette import class_color
+from imbalance_gui.tables.features import as_datetime
 
 from .markup import Html, joined, tag
 
@@ -163,7 +163,7 @@ def _axis_of(scale: Scale) -> _Axis:
 
 def _date(seconds: float) -> str:
     try:
-        return (datetime(1970, 1, 1) + timedelta(seconds=seconds)).date().isoformat()
+        return as_datetime(seconds).date().isoformat()
     except OverflowError:
         return ""
 

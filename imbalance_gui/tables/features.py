@@ -2,9 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from typing import Self
 
 from imbalance_gui.api import FloatArray, IntArray
+
+EPOCH = datetime(1970, 1, 1)
+
+
+def as_datetime(seconds: float) -> datetime:
+    """The moment that a date column's value stands for."""
+    return EPOCH + timedelta(seconds=seconds)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

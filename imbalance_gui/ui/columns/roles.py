@@ -1,7 +1,7 @@
 """Each column's role and range, both editable."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from math import isfinite
 from typing import Any
 
@@ -15,6 +15,7 @@ from imbalance_gui.engine.setup import Setup
 from imbalance_gui.engine.workbench import Steps
 from imbalance_gui.messages import Refusal, quoted
 from imbalance_gui.tables.column import Column
+from imbalance_gui.tables.features import EPOCH, as_datetime
 from imbalance_gui.tables.options import Role
 
 from ..assets import icon
@@ -36,7 +37,6 @@ ROLES = {
 NAME, ROLE, LOW, HIGH, EXAMPLES = range(5)
 _HEADINGS = ("Column", "Role", "Lowest", "Highest", "Examples")
 _RANGE_HELP = "New values stay within this range. Type to change it, or clear the cell to reset it."
-_EPOCH = datetime(1970, 1, 1)
 _ROOT = QModelIndex()
 
 
@@ -61,13 +61,13 @@ def _lines(setup: Setup) -> list[_Line]:
 def _written(value: float, is_date: bool) -> str:
     if not is_date:
         return f"{value:.12g}"
-    return (_EPOCH + timedelta(seconds=value)).isoformat(" ").removesuffix(" 00:00:00")
+    return as_datetime(value).isoformat(" ").removesuffix(" 00:00:00")
 
 
 def _typed(text: str, line: _Line) -> float:
     try:
         if line.column.is_date:
-            return (datetime.fromisoformat(text) - _EPOCH).total_seconds()
+            return (datetime.fromisoformat(text) - EPOCH).total_seconds()
         if isfinite(value := float(text)):
             return value
     except (ValueError, TypeError):

@@ -1,6 +1,5 @@
 """Small plots of real against new values, the most distorted first."""
 
-from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate
 from imbalance_gui.engine.result import Result
 from imbalance_gui.engine.shift import Shift, column_shifts
 from imbalance_gui.palette import class_color
-from imbalance_gui.tables.features import Features
+from imbalance_gui.tables.features import Features, as_datetime
 
 from ..following import ResultView
 from ..names import shortened, shortened_together
@@ -121,7 +120,7 @@ def _write(painter: QPainter, area: QRectF, text: str, side: Qt.AlignmentFlag) -
 
 def _end(value: float, is_date: bool) -> str:
     if is_date:
-        return (datetime(1970, 1, 1) + timedelta(seconds=value)).date().isoformat()
+        return as_datetime(value).date().isoformat()
     if 1e5 <= abs(value) < 1e12:
         return f"{value:,.0f}"
     # Below 10,000 it may be a year, which takes no comma.

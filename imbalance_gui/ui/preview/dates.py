@@ -1,11 +1,12 @@
 """Round dates and times for an axis whose values are seconds since 1970."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import numpy as np
 
-_EPOCH = datetime(1970, 1, 1)
-_FIRST, _LAST = ((datetime(year, 1, 1) - _EPOCH).total_seconds() for year in (1, 9999))
+from imbalance_gui.tables.features import EPOCH, as_datetime
+
+_FIRST, _LAST = ((datetime(year, 1, 1) - EPOCH).total_seconds() for year in (1, 9999))
 _DAY = 86_400
 # numpy's name for a unit, its seconds, the round multiples of it, and how a tick is spelled.
 _UNITS = (
@@ -32,11 +33,9 @@ def date_ticks(low: float, high: float, least_gap: float) -> dict[float, str]:
         return {}
     unit, step, spelling = found
     first, last = np.array([low, high]).astype("M8[s]").astype(f"M8[{unit}]").astype(np.int64)
-    origin = _EPOCH.year if unit == "Y" else 0
+    origin = EPOCH.year if unit == "Y" else 0
     counts = np.arange(first - (first + origin) % step, last + 1, step)
     moments = counts.astype(f"M8[{unit}]").astype("M8[s]").astype(np.int64).tolist()
     return {
-        moment: spelling.format(_EPOCH + timedelta(seconds=moment))
-        for moment in moments
-        if low <= moment <= high
+        moment: spelling.format(as_datetime(moment)) for moment in moments if low <= moment <= high
     }
