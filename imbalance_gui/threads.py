@@ -27,14 +27,15 @@ def in_order(
     items: Iterable[Item],
     tick: Callable[[], None],
     workers: int = _WORKERS,
+    ahead: int = 0,
 ) -> Iterator[Result]:
-    """Like `map`, with `tick` as in `awaited`."""
+    """Like `map`, with `tick` as in `awaited`. `ahead` lets more results wait to be taken."""
     pool = ThreadPoolExecutor(workers)
     running: deque[Future[Result]] = deque()
     try:
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > 2 * workers:
+            if len(running) > max(2 * workers, ahead):
                 yield awaited(running.popleft(), tick)
         while running:
             yield awaited(running.popleft(), tick)
@@ -50,6 +51,10 @@ def each(
     workers: int = _WORKERS,
 ) -> list[Result]:
     results: list[Result] = []
-    for result in in_order(work, items, lambda: progress(len(results) / len(items)), workers):
+
+    def tick() -> None:
+        progress(len(results) / len(items))
+
+    for result in in_order(work, items, tick, workers, len(items)):
         results.append(result)
     return results

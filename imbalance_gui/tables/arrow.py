@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from imbalance_gui.api import BoolArray, IntArray
 
@@ -80,9 +80,23 @@ def scalar(text: str) -> pa.Scalar:
 
 
 def take(array: pa.Array, rows: IntArray) -> pa.Array:
-    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (np.diff(rows) == 1).all():
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
         return array.slice(int(rows[0]), len(rows))
     return array.take(from_numpy(rows))
+
+
+def room(count: int, dtype: DTypeLike) -> NDArray[Any]:
+    """`np.empty` in Arrow's memory, which comes in larger pages and so is quicker to fill."""
+    return np.frombuffer(pa.allocate_buffer(count * np.dtype(dtype).itemsize), dtype)
+
+
+def picked(values: NDArray[Any], places: IntArray) -> NDArray[Any]:
+    """`values[places]`, for which numpy would first widen all the places to 64 bits."""
+    result = room(len(places), values.dtype)
+    for start in range(0, len(places), 2**16):
+        rows = slice(start, start + 2**16)
+        values.take(places[rows], out=result[rows], mode="wrap")
+    return result
 
 
 def keep(array: pa.Array, wanted: BoolArray) -> pa.Array:
@@ -131,7 +145,7 @@ def first_octets(texts: pa.Array) -> NDArray[np.uint8]:
     data, starts = octets(texts), offsets(texts)
     if not len(data):
         return np.zeros(len(texts), np.uint8)
-    return data.take(starts[:-1] - starts[0], mode="clip") * (lengths(texts) > 0)
+    return data.take(starts[:-1] - starts[0], mode="clip") * (starts[1:] > starts[:-1])
 
 
 def holds(texts: pa.Array, characters: str) -> bool:

@@ -4,8 +4,9 @@ import io
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, zip_longest
-from typing import TextIO
+from typing import IO, Any, AnyStr
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -13,55 +14,67 @@ from imbalance_gui.messages import Progress, Refusal
 from imbalance_gui.threads import in_order
 
 from . import arrow
+from .cutting import cut
 from .grid import GrowingColumn, check_size
 from .records import QUOTED, cells_of, records
 
-_SMALL, _BLOCK, _LONGEST_LINE = 2**16, 2**21, 2**26
+_SMALL, _BLOCK, _LONGEST_LINE = 2**16, 3 * 2**19, 2**26
 _MOST_STRAY_CELLS = 200
 
 
 def read_columns(
-    text: TextIO, head: str, separator: str, width: int, size: int, progress: Progress
+    rest: IO[Any], head: bytes, separator: str, width: int, size: int, progress: Progress
 ) -> tuple[list[pa.Array], int, str]:
-    """The text's columns, its number of lines, and how it ends. `head` is read already.
+    """The columns, the number of lines and the ending of `head` followed by `rest`.
 
-    `size` is that of the file, which has at least a byte for each character.
+    `size` is that of the file.
     """
 
-    def parse(block: str) -> tuple[list[list[pa.Array]], int, str]:
+    def parse(block: bytes) -> tuple[list[list[pa.Array]], int, bytes]:
         return _parse(block, separator, width), len(block), block[-_SMALL:]
 
     columns: list[GrowingColumn] = []
-    count, done, ending = 0, 0.0, ""
+    count, done, ending = 0, 0.0, b""
     # Each column of each block costs some time in Python, so wide tables get larger blocks.
-    blocks = _blocks(text, head, separator, min(max(_BLOCK, width * 2**13), 8 * _BLOCK))
+    blocks = _blocks(rest, head, separator, min(max(_BLOCK, width * 2**13), 16 * _BLOCK))
 
     def tick() -> None:
         progress(done)
 
     for pieces, length, end in in_order(parse, blocks, tick):
-        done, ending = done + length / size, end
+        done, ending = min(done + length / size, 1), end
         for piece in pieces:
-            check_size(count + len(piece[0]), len(piece))
+            rows = len(piece[0])
+            check_size(count + rows, len(piece))
             columns += [GrowingColumn(count) for _ in piece[len(columns) :]]
-            for column, cells in zip_longest(columns, piece, fillvalue=arrow.blanks(len(piece[0]))):
+            piece.extend(arrow.blanks(rows) for _ in columns[len(piece) :])
+            for column, cells in zip(columns, piece, strict=True):
                 column.add(cells, done)
-            count += len(piece[0])
-    return [column.finish() for column in columns], count, ending
+            count += rows
+    return [column.finish() for column in columns], count, ending.decode(errors="ignore")
 
 
-def read_block(text: TextIO, size: int) -> str:
-    block, rest = text.read(size), text.readline(_LONGEST_LINE)
-    if len(rest) == _LONGEST_LINE:
+def read_block(file: IO[Any], size: int) -> bytes:
+    """Whole lines as UTF-8, from text or from bytes that are UTF-8 already."""
+    if isinstance(file, io.TextIOBase):
+        return (file.read(size) + _rest_of_line(file)).encode()
+    start = file.seek(size, io.SEEK_CUR) - size
+    size += len(_rest_of_line(file))
+    file.seek(start)
+    return file.read(size)
+
+
+def _rest_of_line(file: IO[AnyStr]) -> AnyStr:
+    if len(rest := file.readline(_LONGEST_LINE)) == _LONGEST_LINE:
         raise Refusal(f"has a line of over {_LONGEST_LINE:,} characters, so it is not a table.")
-    return block + rest
+    return rest
 
 
-def _blocks(text: TextIO, head: str, separator: str, size: int) -> Iterator[str]:
-    """Pieces of text that end with a line, and never inside a quoted cell."""
-    for block in chain([head], iter(partial(read_block, text, size), "")):
+def _blocks(rest: IO[Any], head: bytes, separator: str, size: int) -> Iterator[bytes]:
+    """Pieces of UTF-8 that end with a line, and never inside a quoted cell."""
+    for block in chain([head], iter(partial(read_block, rest, size), b"")):
         while _ends_in_quotes(block, separator) and len(block) < _LONGEST_LINE:
-            if not (more := read_block(text, max(len(block), size))):
+            if not (more := read_block(rest, max(len(block), size))):
                 break
             block += more
         if block:
@@ -72,53 +85,60 @@ def _marks(separator: str) -> str:
     return arrow.literal(separator[0] + "\r\n" + "\t" * (separator == " "))
 
 
-def _ends_in_quotes(block: str, separator: str) -> bool:
-    if '"' not in block:
-        return False
+def _matches(block: bytes, pattern: str) -> bool:
+    return bool(arrow.matches(arrow.from_octets(block, np.array([0, len(block)])), pattern)[0])
+
+
+def _ends_in_quotes(block: bytes, separator: str) -> bool:
     opened = rf'(?:^|[{_marks(separator)}]) *"(?:[^"]|"")*$'
-    data = arrow.strings([block])
-    return bool(arrow.matches(data, opened)[0]) and not _is_well_quoted(data, separator)
+    return b'"' in block and _matches(block, opened) and not _is_well_quoted(block, separator)
 
 
-def _is_well_quoted(data: pa.Array, separator: str) -> bool:
+def _is_well_quoted(block: bytes, separator: str) -> bool:
     """Whether every field that starts with a quotation mark is enclosed in a pair of them."""
     marks = _marks(separator)
     field = rf'(?:{QUOTED}| *(?:[^" {marks}][^{marks}]*)?)'
-    return bool(arrow.matches(data, rf"^(?:{field}[{marks}])*{field}$")[0])
+    return _matches(block, rf"^(?:{field}[{marks}])*{field}$")
 
 
-def _parse(block: str, separator: str, width: int) -> list[list[pa.Array]]:
-    """A block's columns, in one or more pieces. Arrow reads regular lines, and Python the rest."""
+def _parse(block: bytes, separator: str, width: int) -> list[list[pa.Array]]:
+    """A block's columns, in one or more pieces. Only the oddest lines are left to Python."""
+    if np.frombuffer(block, np.uint8).max() > 127:
+        block.decode()  # Raises if the file is not all UTF-8.
     # Short lines are filled up with blank cells, which take memory that the file does not.
-    if width > 50 and max(map(block.count, "\n\r")) * width > 20 * max(len(block), _BLOCK):
+    if width > 50 and max(map(block.count, b"\n\r")) * width > 20 * max(len(block), _BLOCK):
         raise Refusal(f"has {width:,} columns, but most of its lines are nearly empty.")
-    if columns := _parse_regular(block, separator, width):
+    if columns := _parse_quickly(block, separator, width):
         return [columns]
-    pieces = []
-    for small in _blocks(io.StringIO(block, newline=""), "", separator, _SMALL):
-        pieces.append(
-            _parse_regular(small, separator, width) or _parse_any(small, separator, width)
-        )
-    return pieces
+    lines = io.StringIO(block.decode(), newline="")
+    return [
+        _parse_quickly(small, separator, width) or _parse_any(small.decode(), separator, width)
+        for small in _blocks(lines, b"", separator, _SMALL)
+    ]
 
 
-def _parse_regular(block: str, separator: str, width: int) -> list[pa.Array] | None:
-    if separator == " " or not separator.isascii():
+def _parse_quickly(block: bytes, separator: str, width: int) -> list[pa.Array] | None:
+    if not separator.isascii():
         return None
-    if '"' in block and (
-        len(separator) > 1 or not _is_well_quoted(arrow.strings([block]), separator)
-    ):
+    columns = cut(block, separator, width + min(width, _MOST_STRAY_CELLS))
+    while columns and len(columns) > width and not len(arrow.octets(columns[-1])):
+        columns.pop()
+    return columns or _parse_quoted(block, separator, width)
+
+
+def _parse_quoted(block: bytes, separator: str, width: int) -> list[pa.Array] | None:
+    """Arrow reads cells that have separators, line ends or quotation marks in them."""
+    if " " in separator or not _is_well_quoted(block, separator):
         return None
-    data = (block.replace(separator, separator[0]) if len(separator) > 1 else block).encode()
     names = list(map(str, range(width)))
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
+            pa.BufferReader(block),
             pyarrow.csv.ReadOptions(
-                column_names=names, use_threads=False, block_size=len(data) + 1
+                column_names=names, use_threads=False, block_size=len(block) + 1
             ),
             pyarrow.csv.ParseOptions(
-                delimiter=separator[0], newlines_in_values='"' in block, ignore_empty_lines=False
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
             ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()), check_utf8=False

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from imbalance_gui.api import BoolArray, FloatArray, IntArray
 
 from . import arrow
+from .repeats import encoded
 from .shapes import ERRORS
 
 _SPACES = " \t\r\n\x00\xa0\u200b\u202f\u3000\ufeff"
@@ -44,8 +45,7 @@ def group(cells: pa.Array, numbers: FloatArray | None, strays: IntArray, merge: 
 
     Where `numbers` are given, equal numbers are one value, and only `strays` count as words.
     """
-    encoded = cells.dictionary_encode()
-    spellings, rows = encoded.dictionary, arrow.to_numpy(encoded.indices)
+    spellings, rows = encoded(cells)
     names = trimmed(spellings)
     errors = arrow.to_numpy(pc.is_in(names, arrow.strings(ERRORS)))
     is_word = (arrow.lengths(names) > 0) & ~errors
@@ -58,7 +58,8 @@ def group(cells: pa.Array, numbers: FloatArray | None, strays: IntArray, merge: 
     words = arrow.keep(_folded(names) if merge else spellings, is_word)
     keys[is_word] = keys.max(initial=-1) + arrow.to_numpy(pc.rank(words, tiebreaker="dense"))
 
-    order = np.lexsort((-np.bincount(rows, minlength=len(keys)), keys))
+    shared = np.count_nonzero(keys >= 0) > keys.max(initial=-1) + 1
+    order = np.lexsort((-np.bincount(rows if shared else rows[:0], minlength=len(keys)), keys))
     order = order[keys[order] >= 0]
     leads = np.diff(keys[order], prepend=-1) > 0
     levels = arrow.take(names, order[leads])
@@ -70,7 +71,7 @@ def group(cells: pa.Array, numbers: FloatArray | None, strays: IntArray, merge: 
         usual = order[leads][keys[others[0]]]
         merged = (spellings[int(usual)].as_py(), spellings[int(others[0])].as_py())
     narrow = np.int16 if len(levels) < 2**15 else np.int32
-    return Groups(keys.astype(narrow)[rows], levels, merged)
+    return Groups(arrow.picked(keys.astype(narrow), rows), levels, merged)
 
 
 def _folded(names: pa.Array) -> pa.Array:

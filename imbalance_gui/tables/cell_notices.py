@@ -28,11 +28,11 @@ def doubtful(columns: list[Column], *, dates: bool) -> list[tuple[Column, int]]:
 
 
 def cell_notices(columns: list[Column], place: Place, progress: Progress) -> list[Notice]:
-    each(_has_levels, columns, progress)
+    blanks = each(_spelled_blanks, columns, progress)
     notices = []
     for notice_for in (_strays_notice, _spelling_notice):
         notices += _at_most([notice for c in columns if (notice := notice_for(c, place))])
-    return notices + _blanks_notice(columns, place)
+    return notices + _blanks_notice(columns, blanks, place)
 
 
 def _example(column: Column, row: int, place: Place) -> str:
@@ -120,10 +120,13 @@ def _at_most(notices: list[Notice]) -> list[Notice]:
 
 def _spelled_blanks(column: Column) -> IntArray:
     """The rows that count as blank although they have text, such as N/A or an error."""
+    has_levels = _has_levels(column)
     if column.reading and not column.is_code:
+        if not np.isnan(column.reading.seen).any():
+            return np.empty(0, int)
         blank = np.isnan(column.reading.values)
         blank[column.reading.strays] = False
-    elif _has_levels(column):
+    elif has_levels:
         blank = column.groups.codes < 0
     else:
         return np.empty(0, int)
@@ -131,8 +134,8 @@ def _spelled_blanks(column: Column) -> IntArray:
     return rows[has_text(arrow.take(column.cells, rows))]
 
 
-def _blanks_notice(columns: list[Column], place: Place) -> list[Notice]:
-    found = [(column, rows) for column in columns if len(rows := _spelled_blanks(column))]
+def _blanks_notice(columns: list[Column], blanks: list[IntArray], place: Place) -> list[Notice]:
+    found = [(column, rows) for column, rows in zip(columns, blanks, strict=True) if len(rows)]
     if not found:
         return []
     column, rows = found[0]

@@ -123,7 +123,7 @@ class Column:
     def distinct(self) -> int:
         """How many different values there are, blanks aside."""
         if self.reading and not self.is_code and not len(self.reading.strays):
-            return _count_values(self.reading.values)
+            return _count_values(self.reading.seen)
         return len(self.groups.levels)
 
     def has_at_most(self, count: int) -> bool:

@@ -68,6 +68,8 @@ class Dates:
     """A column read as dates or times."""
 
     values: FloatArray
+    seen: FloatArray
+    """Each of `values` at least once."""
     strays: IntArray
     spelling: DateStyle
     evidence: bool | None
@@ -88,7 +90,7 @@ def read_dates(cells: pa.Array, day_first: bool) -> Dates | None:
         return None
     style = _style(shapes, dated, values, day_first, first_year)
     strays = shapes.strays(values)
-    return Dates(shapes.by_row(values), strays, style, evidence, shapes.first_row(doubt))
+    return Dates(shapes.by_row(values), values, strays, style, evidence, shapes.first_row(doubt))
 
 
 def date_values(

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import BinaryIO, TextIO
+from typing import IO, Any, BinaryIO, TextIO
 
 import numpy as np
 
@@ -75,11 +75,14 @@ def _encoding(file: BinaryIO, tick: Callable[[], None]) -> str:
     file.seek(0)
     # Lines of plain ASCII say nothing about the encoding, and would crowd out those that do.
     sample = b""
-    while len(sample) < 2**18 and (block := file.read(_SAMPLE) + file.readline(_SAMPLE)):
+    while len(sample) < 2**18 and (block := file.read(4 * _SAMPLE)):
         tick()
+        if np.frombuffer(block, np.int8).min() > 0:
+            continue
+        block += file.readline(_SAMPLE)
         if b"\0" in block:
             sample += block
-        elif not block.isascii():
+        else:
             sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
     if b"\0" not in sample:
         # So would the numbers in those lines, and one word that comes again and again.
@@ -106,11 +109,19 @@ def _encoding_name(codec: str) -> str:
 
 
 def _read(text: TextIO, options: ReadOptions, size: int, progress: Progress) -> Grid:
-    head = read_block(text, _SAMPLE)
+    start = read_block(text, _SAMPLE)
     while (
-        head.count("\n") < 12 and len(head) < 32 * _SAMPLE and (more := read_block(text, _SAMPLE))
+        start.count(b"\n") < 12
+        and len(start) < 32 * _SAMPLE
+        and (more := read_block(text, _SAMPLE))
     ):
-        head += more
+        start += more
+    head = start.decode()
+    rest: IO[Any] = text
+    # Decoding UTF-8 only to encode it again would take a tenth of the time.
+    if options.encoding == "utf-8" and "\n" in head:
+        rest = text.buffer
+        rest.seek(len(start))
     if re.match(r"\W*<(\?xml|!doctype|html|table|meta)\b|\ufeff?\s*(\[\s*)?\{\s*\"", head, re.I):
         raise Refusal("is a web page, XML or JSON, not a table. Save the table as CSV or XLSX.")
     opening = re.match(r'\ufeff?(?:"?sep=(.)"?(\r\n?|\n))?', head, re.IGNORECASE)
@@ -129,7 +140,7 @@ def _read(text: TextIO, options: ReadOptions, size: int, progress: Progress) -> 
         head = f'""{mark}{head}'
         lines[0] = next(records(head, mark))
 
-    columns, count, ending = read_columns(text, head, separator, usual, size, progress)
+    columns, count, ending = read_columns(rest, head.encode(), separator, usual, size, progress)
     newlines = Counter(re.findall(r"\r\n?|\n", re.sub(QUOTED, "", head[:_SAMPLE])))
     dialect = Dialect(
         encoding=options.encoding or "utf-8",

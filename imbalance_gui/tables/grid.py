@@ -62,14 +62,15 @@ class GrowingColumn:
 
     def add(self, texts: pa.Array, done: float = 1) -> None:
         """`done` is roughly the share of the column that is in with these texts, if known."""
-        data, ends = arrow.octets(texts), arrow.offsets(texts)
-        size, rows = self._bytes + len(data), self._rows + len(texts)
+        ends = arrow.offsets(texts)
+        first, last = ends.item(0), ends.item(-1)
+        size, rows = self._bytes + last - first, self._rows + len(texts)
         if size > MAX_COLUMN_BYTES:
             raise Refusal("has a column with more than 2 GB of text, which is the limit.")
         self._data = _with_room(self._data, self._bytes, size, done)
         self._offsets = _with_room(self._offsets, self._rows + 1, rows + 1, done)
-        self._data[self._bytes : size] = data
-        np.add(ends[1:], self._bytes - ends[0], out=self._offsets[self._rows + 1 : rows + 1])
+        self._data[self._bytes : size] = np.frombuffer(texts.buffers()[2], np.uint8)[first:last]
+        np.add(ends[1:], self._bytes - first, out=self._offsets[self._rows + 1 : rows + 1])
         self._bytes, self._rows = size, rows
 
     def finish(self) -> pa.Array:
@@ -80,7 +81,7 @@ def _with_room(array: NDArray[Any], used: int, needed: int, done: float) -> NDAr
     if needed <= len(array):
         return array
     # Room that is never written to takes no memory, and one large array is quicker than many.
-    larger = np.empty(int(1.25 * needed / min(done, 1)), array.dtype)
+    larger = arrow.room(int(1.25 * needed / min(done, 1)), array.dtype)
     larger[:used] = array[:used]
     return larger
 

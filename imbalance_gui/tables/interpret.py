@@ -16,7 +16,7 @@ from .column import Column
 from .dates import Dates, fields_of, read_dates
 from .grid import Grid, Layout
 from .numbers import Numbers, is_number, read_numbers
-from .options import ReadOptions
+from .options import ReadOptions, Role
 from .shapes import Shapes, means_blank
 
 
@@ -39,7 +39,7 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
     def column(place: int) -> Column:
         position = layout.columns[place]
         cells = grid.columns[position] = arrow.take(grid.columns[position], layout.rows)
-        return Column(
+        found = Column(
             name=names[place],
             cells=cells,
             reading=_read(cells, ".", True),
@@ -48,8 +48,9 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
             merge_spellings=asked.merge_spellings,
             stored=grid.stored(position, layout.rows),
         )
+        return _with_role(found) if found.doubt is None else found
 
-    columns = each(column, list(range(len(names))), portion(progress, 0, 0.7))
+    columns = each(column, list(range(len(names))), portion(progress, 0, 0.85))
     # What some columns prove about the file settles the columns that could be read either way.
     written = [column for column in columns if not column.held_values]
     readings = [column.reading for column in written if column.reading]
@@ -65,10 +66,9 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
     def settled(column: Column) -> Column:
         if column.doubt is not None and (not day_first if column.is_date else decimal != "."):
             column = replace(column, reading=_read(column.cells, decimal, day_first))
-        _ = column.role
-        return column
+        return _with_role(column)
 
-    columns = each(settled, columns, portion(progress, 0.7, 0.95))
+    columns = each(settled, columns, portion(progress, 0.85, 0.95))
 
     def place(row: int) -> str:
         return f"{grid.unit} {int(layout.rows[row]) + 1:,}"
@@ -79,6 +79,13 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
         notices += order_notice(columns, day_first, place)
     notices += cell_notices(columns, place, portion(progress, 0.95, 1))
     return Interpreted(columns, replace(asked, decimal=decimal, day_first=day_first), notices)
+
+
+def _with_role(column: Column) -> Column:
+    """Work out, while on a thread, what every later step asks of a column."""
+    if column.role is Role.CATEGORY:
+        _ = column.groups
+    return column
 
 
 def _names(headers: list[str], has_header: bool) -> tuple[list[str], list[Notice]]:

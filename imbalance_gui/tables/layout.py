@@ -69,9 +69,11 @@ def find_layout(grid: Grid) -> Layout:
 
 
 def _others(filled: IntArray, rows: IntArray, header: int | None) -> IntArray:
-    used = np.zeros(filled[-1] + 1, bool)
-    used[rows] = True
-    others = filled[~used[filled]]
+    start = np.searchsorted(filled, rows[0])
+    if filled[start + len(rows) - 1] == rows[-1]:
+        others = np.delete(filled, slice(start, start + len(rows)))
+    else:
+        others = np.setdiff1d(filled, rows, assume_unique=True)
     return others[others != header]
 
 
@@ -84,8 +86,13 @@ def _without(rows: IntArray, columns: list[pa.Array], texts: list[str] | None) -
     """Leave out the rows that consist of `texts`, or are empty. Few get past the first column."""
     same = rows
     for position, cells in enumerate(columns):
-        wanted = arrow.scalar(texts[position] if texts else "")
-        same = same[arrow.to_numpy(pc.equal(trimmed(arrow.take(cells, same)), wanted))]
+        wanted = texts[position] if texts else ""
+        # Trimming is slow, and the first byte rules out most cells.
+        first = arrow.first_octets(arrow.take(cells, same))
+        same = same[(first <= 32) | (first > 127) | (first == (wanted or " ").encode()[0])]
+        same = same[
+            arrow.to_numpy(pc.equal(trimmed(arrow.take(cells, same)), arrow.scalar(wanted)))
+        ]
         if not len(same):
             return rows
     return np.delete(rows, np.searchsorted(rows, same))

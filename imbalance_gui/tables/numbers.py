@@ -73,6 +73,8 @@ class Numbers:
     """A column read as numbers."""
 
     values: FloatArray
+    seen: FloatArray
+    """Each of `values` at least once."""
     strays: IntArray
     spelling: Notation
     evidence: str | None
@@ -98,7 +100,7 @@ def read_numbers(cells: pa.Array, decimal: str) -> Numbers | None:
     unit = max(form.unit for form in forms.values())
     strays, is_code = shapes.strays(values), width > 1 or _are_labels(forms)
     doubt = shapes.first_row(doubt)
-    return Numbers(shapes.by_row(values), strays, spelling, evidence, doubt, unit, is_code)
+    return Numbers(shapes.by_row(values), values, strays, spelling, evidence, doubt, unit, is_code)
 
 
 def _are_labels(forms: dict[int, Form]) -> bool:
@@ -233,7 +235,7 @@ def _ends_in_zero(shapes: Shapes, forms: dict[int, Form], values: FloatArray, us
         return False
     full = np.array([n in forms and forms[n].decimals == usual for n in range(len(shapes.texts))])
     head = values[:2000][full[shapes.codes[:2000]]]
-    return bool((np.rint(head * 10.0**usual) % 10 == 0).any())
+    return bool((np.rint(head * 10.0**usual) == 10 * np.rint(head * 10.0 ** (usual - 1))).any())
 
 
 def _decimals(shapes: Shapes, forms: dict[int, Form], values: FloatArray) -> int | None:

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from imbalance_gui.api import FloatArray, IntArray
 
 from . import arrow
+from .repeats import encoded, repeats_itself
 
 _ZEROS = str.maketrans("123456789", "000000000")
-_SAMPLE = 2**13
 LONGEST_SHAPE = 400
 """Longer shapes are cut, as they are neither numbers nor dates."""
 
@@ -46,29 +46,24 @@ class Shapes:
     codes: IntArray
     """Each cell's position in `texts`."""
     counts: IntArray
-    """The rows that have each shape."""
+    """The rows that have each shape. In a long column this is an estimate, and at least 1."""
     places: IntArray | None
     """Each row's position in `cells`, where they are not the column's."""
 
     @classmethod
     def of(cls, cells: pa.Array) -> "Shapes":
-        places = repeats = None
-        if _repeats_itself(cells):
-            cells, places = _encoded(cells)
-            places = places.astype(np.intp)
-            repeats = np.bincount(places)
-        data = arrow.octets(cells)
-        zeroed = data - np.uint8(ord("0"))
-        zeroed *= zeroed < 10
-        np.subtract(data, zeroed, out=zeroed)
-        ends = arrow.offsets(cells)
-        shapes, codes = _encoded(arrow.from_octets(zeroed, ends - ends[0]))
+        # A prime step does not fall in with rows that come in cycles, such as quarters.
+        step = 31 if len(cells) > 2**16 else 1
+        cells, places = encoded(cells) if repeats_itself(cells) else (cells, None)
+        shapes, codes = encoded(_zeroed(cells))
         texts = pc.utf8_slice_codeunits(shapes, 0, LONGEST_SHAPE).to_pylist()
-        return cls(cells, texts, codes, np.bincount(codes, repeats, len(texts)).astype(int), places)
+        counted = codes[::step] if places is None else codes[places[::step]]
+        counts = np.maximum(np.bincount(counted, minlength=len(texts)) * step, 1)
+        return cls(cells, texts, codes, counts, places)
 
     def by_row(self, values: NDArray[Any]) -> NDArray[Any]:
         """From a value for each of `cells` to one for each row of the column."""
-        return values if self.places is None else values.take(self.places)
+        return values if self.places is None else arrow.picked(values, self.places)
 
     def first_row(self, cell: int | None) -> int | None:
         if cell is None or self.places is None:
@@ -81,11 +76,11 @@ class Shapes:
     def digits(self, rows: IntArray, shape: int, start: int, end: int) -> IntArray:
         """The whole number between two character positions, in rows that have one shape."""
         data, ends = arrow.octets(self.cells), arrow.offsets(self.cells)
-        first = ends[rows] + (len(self.texts[shape][:start].encode()) - ends[0])
+        first = ends.take(rows) + np.intp(len(self.texts[shape][:start].encode()) - ends[0])
         values = np.zeros(len(rows), np.int64)
         for place in range(end - start):
             values *= 10
-            values += data[first + place] - np.uint8(ord("0"))
+            values += data[place:].take(first) - np.uint8(ord("0"))
         return values
 
     def strays(self, values: FloatArray) -> IntArray:
@@ -96,13 +91,12 @@ class Shapes:
         return np.flatnonzero(self.by_row(stray) if stray.any() else stray)
 
 
-def _repeats_itself(cells: pa.Array) -> bool:
-    if len(cells) < 4 * _SAMPLE:
-        return False
-    sample = arrow.take(cells, np.arange(0, len(cells), len(cells) // _SAMPLE))
-    return len(sample.unique()) < 0.85 * len(sample)
-
-
-def _encoded(texts: pa.Array) -> tuple[pa.Array, IntArray]:
-    encoded = texts.dictionary_encode()
-    return encoded.dictionary, arrow.to_numpy(encoded.indices)
+def _zeroed(cells: pa.Array) -> pa.Array:
+    data, ends = arrow.octets(cells), arrow.offsets(cells)
+    zeroed = arrow.room(len(data), np.uint8)
+    for start in range(0, len(data), 2**18):
+        some = slice(start, start + 2**18)
+        digits = data[some] - np.uint8(ord("0"))
+        digits *= (digits < 10).view(np.uint8)
+        np.subtract(data[some], digits, out=zeroed[some])
+    return arrow.from_octets(zeroed, ends - ends[0])
