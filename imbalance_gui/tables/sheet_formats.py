@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import Any
 from xml.etree import ElementTree
 
 FORMAT_ROWS = 80
@@ -95,32 +95,30 @@ def _xls_styles(book: Any, sheet: int) -> Iterator[tuple[int, int]]:
         position += 4 + size
 
 
-def xlsx_formats(file: BinaryIO, sheet: str) -> SheetFormats:
-    with zipfile.ZipFile(file) as archive:
-        try:
-            return _formats(archive, sheet)
-        except (KeyError, ValueError, StopIteration, ElementTree.ParseError):
-            # The cells are read already, and a workbook need not have any styles.
-            return SheetFormats()
+def format_of(number: int, codes: Mapping[int, str]) -> str | int:
+    """A workbook's own code, or else the number if spreadsheets have it built in."""
+    return codes.get(number, number if number < 164 else 0)
 
 
-def _formats(archive: zipfile.ZipFile, sheet: str) -> SheetFormats:
+def sheet_part(archive: zipfile.ZipFile, book: str, link: str) -> str:
+    links = ElementTree.fromstring(archive.read(f"xl/_rels/{book}.rels"))
+    target = next(e.attrib["Target"] for e in links if e.get("Id") == link)
+    return target[1:] if target[0] == "/" else f"xl/{target}"
+
+
+def xlsx_formats(archive: zipfile.ZipFile, sheet: str) -> SheetFormats:
     book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     entry = next(e for e in book.iterfind(".//{*}sheet") if e.get("name") == sheet)
     link = next(value for key, value in entry.items() if key.endswith("}id"))
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    target = next(e.attrib["Target"] for e in links if e.get("Id") == link)
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
     custom = styles.iterfind("{*}numFmts/{*}numFmt")
     codes = {int(e.attrib["numFmtId"]): e.attrib["formatCode"] for e in custom}
     numbers = [int(e.get("numFmtId", 0)) for e in styles.iterfind("{*}cellXfs/{*}xf")]
-    by_style = {
-        str(n): codes.get(number, number if number < 164 else 0) for n, number in enumerate(numbers)
-    }
+    by_style = {str(n): format_of(number, codes) for n, number in enumerate(numbers)}
 
     seen: list[tuple[int, str | int]] = []
     results: dict[str, str | None] = {}
-    rows = _rows(archive, target[1:] if target[0] == "/" else f"xl/{target}")
+    rows = _rows(archive, sheet_part(archive, "workbook.xml", link))
     for row in islice(rows, FORMAT_ROWS):
         column = -1
         for cell in row.iterfind("{*}c"):

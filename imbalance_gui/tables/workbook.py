@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -37,6 +38,7 @@ from .notation import Notation
 from .ods import ods_details
 from .options import ReadOptions
 from .sheet_formats import Merge, SheetFormats, xls_formats, xlsx_formats
+from .xlsb import xlsb_formats
 
 _CELLS_AT_ONCE = 100_000
 # zipfile raises the built-in ones for a bad name, an unknown method and an encrypted part.
@@ -56,9 +58,15 @@ def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> G
         formats, ranges = SheetFormats(), [] if is_ods else sheet.merged_cell_ranges
         if is_ods:
             formats, ranges = ods_details(file, sheet.name, lambda: progress(0.6))
-        elif "xl/workbook.xml" in parts:
-            formats = xlsx_formats(file, sheet.name)
-        elif not parts:
+        elif parts:
+            read = xlsb_formats if "xl/workbook.bin" in parts else xlsx_formats
+            # The cells are read already, and a workbook need not have any styles.
+            with (
+                zipfile.ZipFile(file) as archive,
+                suppress(LookupError, ValueError, StopIteration, ParseError),
+            ):
+                formats = read(archive, sheet.name)
+        else:
             file.seek(0)
             formats = xls_formats(file.read(), sheet.name)
     except BaseException as error:

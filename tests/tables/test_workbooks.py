@@ -116,14 +116,16 @@ def test_a_binary_workbook_is_read(read):
         return struct.pack("<I", len(text)) + text.encode("utf-16-le")
 
     cells = b""
-    for number, row in enumerate([["size", "kind"], [1.5, "a"], [20.0, "b"]]):
+    for number, row in enumerate([["size", "kind", "zip"], [1.5, "a", 853], [20.0, "b", 10115]]):
         cells += record(0, struct.pack("<I", number) + bytes(13))
         for column, value in enumerate(row):
             kind, body = (
                 (6, wide(value)) if isinstance(value, str) else (5, struct.pack("<d", value))
             )
-            cells += record(kind, struct.pack("<II", column, 0) + body)
-    extent = record(148, struct.pack("<4I", 0, 2, 0, 1))
+            cells += record(kind, struct.pack("<II", column, column) + body)
+    extent = record(148, struct.pack("<4I", 0, 2, 0, 2))
+    styles = b"".join(record(47, struct.pack("<HH12x", 0, number)) for number in (2, 0, 164))
+    codes = record(615, struct.pack("<I", 1)) + record(44, struct.pack("<H", 164) + wide("00000"))
     sheet = record(156, struct.pack("<II", 0, 1) + wide("rId1") + wide("Parts"))
     link = '<Relationships><Relationship Id="rId1" Type="{}" Target="{}"/></Relationships>'
     kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
@@ -131,6 +133,7 @@ def test_a_binary_workbook_is_read(read):
         "_rels/.rels": link.format(kinds + "officeDocument", "xl/workbook.bin"),
         "xl/_rels/workbook.bin.rels": link.format(kinds + "worksheet", "worksheets/sheet1.bin"),
         "xl/workbook.bin": record(131) + record(143) + sheet + record(144) + record(132),
+        "xl/styles.bin": codes + record(617, struct.pack("<I", 3)) + styles + record(618),
         "xl/worksheets/sheet1.bin": extent + record(145) + cells + record(146) + record(130),
     }
     file = io.BytesIO()
@@ -139,6 +142,8 @@ def test_a_binary_workbook_is_read(read):
             archive.writestr(name, content)
     table = read(file.getvalue(), "parts.xlsb")
     assert (table.sheets, table.column("size").numbers.tolist()) == (("Parts",), [1.5, 20])
+    assert table.column("zip").cells.to_pylist() == ["00853", "10115"]
+    assert [column.stored.number_format for column in table.columns] == [2, None, "00000"]
 
 
 def test_text_becomes_real_numbers_dates_and_flags(read, export):
