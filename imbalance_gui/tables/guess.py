@@ -21,6 +21,8 @@ _HINTS = {
 }
 _CATEGORY = ("kategorie", "category", "categoria", "catégorie", "결과", "여부", "판정")
 _TRAITS = {"gender", "sex", "marital", "country", "state", "city", "region", "month", "year"}
+_ECHOES = {"flagged", "predicted", "prediction", "pred", "suspected", "reason", "previous", "prior"}
+"""Such a column is named after the class, but only tells something about it."""
 
 
 def class_candidates(table: Table) -> list[str]:
@@ -43,7 +45,7 @@ def _score(column: Column, table: Table) -> float:
         2.5 * bool((_TITLES - {"y"}).intersection(words)),
         2.0 * bool(_HINTS.intersection(words) or any(w.endswith(_CATEGORY) for w in words)),
     )
-    score -= 2.0 * bool(_TRAITS.intersection(words))
+    score -= 2.0 * bool(_TRAITS.intersection(words)) + 4.0 * bool(_ECHOES.intersection(words))
 
     place = table.columns.index(column)
     if place == len(table.columns) - 1:

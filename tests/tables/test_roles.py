@@ -181,3 +181,11 @@ def test_a_postcode_or_an_index_is_known_by_its_name(column):
 def test_a_value_that_almost_no_row_has_does_not_make_the_class(read):
     rows = "".join(f"{n * 1.5},{int(n % 5 == 0)},{int(n == 0)}\n" for n in range(200))
     assert guess_class_column(read("wear,Machine failure,RNF\n" + rows)) == "Machine failure"
+
+
+@pytest.mark.parametrize(
+    ("name", "echo"), [("isFraud", "isFlaggedFraud"), ("Churn", "Predicted churn")]
+)
+def test_a_column_that_tells_about_the_class_is_not_taken_for_it(read, name, echo):
+    rows = "".join(f"{n * 1.5},{int(n % 9 == 0)},{int(n % 27 == 0)}\n" for n in range(600))
+    assert guess_class_column(read(f"amount,{name},{echo}\n" + rows)) == name
