@@ -17,8 +17,9 @@ from . import arrow
 from .categories import has_text, trimmed
 from .dates import fields_of
 from .grid import Grid, Layout, every_row
-from .numbers import form_of, is_number, read_numbers
+from .numbers import is_number
 from .shapes import means_blank, shape_of
+from .totals import ends_in_sums, without_subtotals
 
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _MARGIN = 240, 80, 40
 _TOTALS = re.compile(
@@ -52,11 +53,17 @@ def find_layout(grid: Grid) -> Layout:
     header = None if at is None else int(candidates[at])
     rows = candidates[start:]
     rows = rows[: len(rows) - _footer(_lines(sample, rows[-_MARGIN:]), rows[-_MARGIN:], body)]
-    if _ends_in_sums(sample, rows) and not body.is_labeled(_lines(sample, rows[-1:])[0]):
+    if ends_in_sums(sample, rows) and not body.is_labeled(_lines(sample, rows[-1:])[0]):
         rows = rows[:-1]
     if header is not None:
         names = [cells[header].as_py().strip() for cells in grid.columns]
         rows = _without(rows, grid.columns, names)
+    kinds = list(zip(sample, body.kinds, strict=True))
+    rows = without_subtotals(
+        [cells for cells, kind in kinds if kind != "number"],
+        [cells for cells, kind in kinds if kind == "number"],
+        rows,
+    )
     if not len(rows):
         raise Refusal("has column names but no rows under them.")
 
@@ -277,29 +284,3 @@ def _footer(lines: list[Line], rows: IntArray, body: _Body) -> int:
     ):
         start += 1
     return len(lines) - start
-
-
-def _ends_in_sums(columns: list[pa.Array], rows: IntArray) -> bool:
-    """Whether the last row adds up a column, whatever it calls itself."""
-
-    def digits(text: str) -> int:
-        form = form_of(shape_of(text), ".") or form_of(shape_of(text), ",")
-        return form.digits if form else 0
-
-    def is_summed(cells: pa.Array) -> bool:
-        # A sum is far larger than its terms, which spares reading nearly every column in full.
-        *others, last = map(digits, arrow.take(cells, rows[-9:]).to_pylist())
-        if last <= max(others):
-            return False
-        for some in (rows[-500:], rows):
-            if not (numbers := read_numbers(arrow.take(cells, some), ".")):
-                return False
-            terms, total = np.nan_to_num(numbers.values[:-1]), numbers.values[-1]
-            if not abs(total) > 3 * np.abs(terms).max():
-                return False
-        assert numbers
-        step = numbers.spelling.step
-        rounding = 0 if step == 1 else step * np.sqrt(len(terms)) / 2
-        return bool(np.isclose(terms.sum(), total, 1e-12, rounding))
-
-    return len(rows) > 5 and any(map(is_summed, columns))

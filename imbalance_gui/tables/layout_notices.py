@@ -24,7 +24,7 @@ def layout_notices(grid: Grid, layout: Layout) -> list[Notice]:
     for where, some in (
         ("above the table", skipped[skipped < top]),
         ("under the column names", skipped[(skipped > top) & (skipped < rows[0])]),
-        ("where the column names come again", skipped[(skipped > rows[0]) & (skipped < rows[-1])]),
+        ("as subtotals or repeated names", skipped[(skipped > rows[0]) & (skipped < rows[-1])]),
         ("below the table", skipped[skipped > rows[-1]]),
     ):
         if len(some):

@@ -30,7 +30,7 @@ def cells(table):
         (HEADER + BODY + "Total,790,,\n", "line 18, below the table: “Total 790”"),
         (HEADER + BODY + "\n,790,,\nSource: the mill\n", "lines 19 and 20, below"),
         (HEADER + "".join(ROWS[:5]) + " \n,,,\n" + "".join(ROWS[5:]), "empty line 7"),
-        (HEADER + "".join(ROWS[:5]) + HEADER + "".join(ROWS[5:]), "line 7, where the column"),
+        (HEADER + "".join(ROWS[:5]) + HEADER + "".join(ROWS[5:]), "line 7, as subtotals or"),
         ((HEADER + BODY).replace(",", ",,"), "3 empty columns: 2, 4 and 6"),
         ("sep=;\nTitle\n" + (HEADER + BODY).replace(",", ";"), "line 2, above"),
     ],
@@ -206,3 +206,20 @@ def test_rows_that_are_each_one_cell_are_explained(read):
 
 def test_a_row_of_dashes_under_the_names_is_a_row_of_units(read):
     assert read("a,b,kind\n-,-,\n" + "".join(f"{n},5,x\n" for n in range(9))).rows == 9
+
+
+@pytest.mark.parametrize("label", ["Subtotal,{},,", ",{},oak Total,", "Zwischensumme,{},,"])
+@pytest.mark.parametrize("ending", ["", "Grand Total,790,,\n"])
+def test_subtotals_are_skipped_and_named(read, label, ending):
+    text = HEADER
+    for group in (ROWS[:5], ROWS[5:6], ROWS[6:]):
+        total = sum(float(row.split(",")[1]) for row in group)
+        text += "".join(group) + label.format(total) + "\n"
+    table = read(text + ending)
+    assert cells(table) == cells(read(HEADER + BODY))
+    assert "lines 7 and 9, as subtotals" in table.notices[0].text
+
+
+def test_a_row_that_is_only_called_total_stays(read):
+    rows = [f"{['Partial', 'Total'][n % 2]},{n * 3 + 20},{n if n % 5 else ''}\n" for n in range(40)]
+    assert read("loss,cost,age\n" + "".join(rows)).rows == 40
