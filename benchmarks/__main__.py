@@ -19,7 +19,9 @@ def line(row: Row) -> str:
             return ""
         return f"{value:,.0f} {row.unit}" if value >= 100 else f"{value:.3g} {row.unit}"
 
-    ratio = f"{row.peer / row.ours:.1f}×" if row.peer and row.unit in ("s", "MB") else ""
+    ratio = ""
+    if row.peer and row.unit in ("s", "MB"):
+        ratio = f"{row.peer / row.ours:.{1 if row.peer > row.ours else 2}f}×"
     return f"| {row.work} | {figure(row.ours)} | {figure(row.peer)} | {ratio} | {row.target} |"
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -36,20 +37,24 @@ def _write(table: Table, path: Path) -> None:
 
 def _reading_text(options: Options) -> Iterator[Row]:
     rows = options.rows(1_000_000)
-    path = saved(mixed_table(rows), options.scratch / "mixed.csv")
-    yield Row(
-        f"Open a {rows:,} × 20 mixed CSV, roles included",
-        timed(lambda: _open(path), 2),
-        timed(lambda: pd.read_csv(path), 2),
-        target="0.5×",
-    )
-    rows = options.rows(10_000)
-    wide = saved(numeric_table(rows, 1000, 0.05), options.scratch / "wide.csv")
-    yield Row(
-        f"Open a {rows:,} × 1,000 CSV",
-        timed(lambda: _open(wide)),
-        timed(lambda: pd.read_csv(wide)),
-    )
+    path = options.scratch / "long.csv"
+
+    def opened(work: str, target: str = "", separator: str = ",") -> Row:
+        # pandas goes first, as it is slower in memory that other work has left behind.
+        peer = timed(lambda: pd.read_csv(path, sep=separator), 5)
+        return Row(f"Open {work}", timed(lambda: _open(path), 5), peer, target=target)
+
+    saved(mixed_table(rows), path)
+    yield opened(f"a {rows:,} × 20 mixed CSV, roles included", "0.5×")
+    for name, separator in (("telco_churn.csv", ","), ("bank_additional.csv", ";")):
+        if public := options.public(name):
+            header, *lines = public.read_bytes().splitlines(keepends=True)
+            path.write_bytes(header + b"".join(islice(cycle(lines), rows)))
+            yield opened(f"{name}, repeated to {rows:,} lines", separator=separator)
+    saved(numeric_table(rows, 20, 0.01), path)
+    yield opened(f"a {rows:,} × 20 CSV of numbers that seldom repeat")
+    saved(numeric_table(options.rows(10_000), 1000, 0.05), path)
+    yield opened(f"a {options.rows(10_000):,} × 1,000 CSV")
 
 
 def _each_format(options: Options) -> Iterator[Row]:

@@ -142,10 +142,8 @@ def octets(texts: pa.Array) -> NDArray[np.uint8]:
 
 def first_octets(texts: pa.Array) -> NDArray[np.uint8]:
     """Each text's first byte, or 0 if it is empty."""
-    data, starts = octets(texts), offsets(texts)
-    if not len(data):
-        return np.zeros(len(texts), np.uint8)
-    return data.take(starts[:-1] - starts[0], mode="clip") * (starts[1:] > starts[:-1])
+    data, starts = np.frombuffer(texts.buffers()[2] or b"\0", np.uint8), offsets(texts)
+    return picked(data, starts[:-1]) * (starts[1:] > starts[:-1])
 
 
 def holds(texts: pa.Array, characters: str) -> bool:

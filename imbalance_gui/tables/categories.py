@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from imbalance_gui.api import BoolArray, FloatArray, IntArray
 
 from . import arrow
-from .repeats import encoded
+from .repeats import Repeats
 from .shapes import ERRORS
 
 _SPACES = " \t\r\n\x00\xa0\u200b\u202f\u3000\ufeff"
@@ -40,12 +40,12 @@ def has_text(texts: pa.Array) -> BoolArray:
     return arrow.lengths(trimmed(texts)) > 0
 
 
-def group(cells: pa.Array, numbers: FloatArray | None, strays: IntArray, merge: bool) -> Groups:
+def group(repeats: Repeats, numbers: FloatArray | None, strays: IntArray, merge: bool) -> Groups:
     """Values in sorted order, each named by its commonest spelling.
 
     Where `numbers` are given, equal numbers are one value, and only `strays` count as words.
     """
-    spellings, rows = encoded(cells)
+    spellings, rows = repeats
     names = trimmed(spellings)
     errors = arrow.to_numpy(pc.is_in(names, arrow.strings(ERRORS)))
     is_word = (arrow.lengths(names) > 0) & ~errors

@@ -14,6 +14,7 @@ from .categories import Categories, Groups, group
 from .dates import Dates
 from .numbers import Numbers
 from .options import Role
+from .repeats import encoded
 from .roles import infer_role
 
 __all__ = ["Categories", "Column", "Kind", "SheetCells"]
@@ -111,9 +112,12 @@ class Column:
 
     @cached
     def groups(self) -> Groups:
+        repeats = (isinstance(self.reading, Numbers) and self.reading.repeats) or encoded(
+            self.cells
+        )
         if not self.reading or self.is_code:
-            return group(self.cells, None, _NO_ROWS, self.merge_spellings)
-        return group(self.cells, self.reading.values, self.reading.strays, self.merge_spellings)
+            return group(repeats, None, _NO_ROWS, self.merge_spellings)
+        return group(repeats, self.reading.values, self.reading.strays, self.merge_spellings)
 
     @cached
     def categories(self) -> Categories:
@@ -137,7 +141,7 @@ class Column:
             return _count_values(self.reading.values[:_HEAD])
         if len(self.cells) <= 4 * _HEAD:
             return self.distinct
-        return len(group(self.cells[:_HEAD], None, _NO_ROWS, self.merge_spellings).levels)
+        return len(group(encoded(self.cells[:_HEAD]), None, _NO_ROWS, self.merge_spellings).levels)
 
     def spell(self, values: FloatArray) -> pa.Array:
         """Finite values as text, written the way that the column's real cells are.

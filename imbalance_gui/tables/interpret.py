@@ -50,7 +50,10 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
         )
         return _with_role(found) if found.doubt is None else found
 
-    columns = each(column, list(range(len(names))), portion(progress, 0, 0.85))
+    # The longest go first, so that the threads end together.
+    sizes = [len(arrow.octets(grid.columns[n])) for n in layout.columns]
+    columns = each(column, np.argsort(sizes)[::-1].tolist(), portion(progress, 0, 0.85))
+    columns.sort(key=lambda column: column.position)
     # What some columns prove about the file settles the columns that could be read either way.
     written = [column for column in columns if not column.held_values]
     readings = [column.reading for column in written if column.reading]

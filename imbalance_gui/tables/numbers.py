@@ -14,6 +14,7 @@ from imbalance_gui.api import FloatArray, IntArray
 
 from . import arrow
 from .notation import Notation
+from .repeats import Repeats
 from .shapes import LONGEST_SHAPE, Shapes
 
 _CODES = "USD|EUR|GBP|CHF|JPY|CNY|KRW|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|kr|zł|Kč|Ft|원|円|元"
@@ -84,6 +85,7 @@ class Numbers:
     unit: str
     is_code: bool
     """Leading zeros, or more digits than a float holds, show that these are not quantities."""
+    repeats: Repeats | None
 
 
 def read_numbers(cells: pa.Array, decimal: str) -> Numbers | None:
@@ -100,7 +102,17 @@ def read_numbers(cells: pa.Array, decimal: str) -> Numbers | None:
     unit = max(form.unit for form in forms.values())
     strays, is_code = shapes.strays(values), width > 1 or _are_labels(forms)
     doubt = shapes.first_row(doubt)
-    return Numbers(shapes.by_row(values), values, strays, spelling, evidence, doubt, unit, is_code)
+    return Numbers(
+        shapes.by_row(values),
+        values,
+        strays,
+        spelling,
+        evidence,
+        doubt,
+        unit,
+        is_code,
+        shapes.few(),
+    )
 
 
 def _are_labels(forms: dict[int, Form]) -> bool:

@@ -11,6 +11,8 @@ from . import arrow
 _SAMPLE, _CHUNK = 2**13, 2**16
 _SHORT = 12
 """Arrow's view of a text of up to this many bytes is 16 bytes that hold all of it."""
+Repeats = tuple[pa.Array, IntArray]
+"""A column's different texts as they first appear, and each row's position among them."""
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -21,11 +23,8 @@ def repeats_itself(cells: pa.Array) -> bool:
     return len(sample.unique()) < 0.85 * len(sample)
 
 
-def encoded(texts: pa.Array) -> tuple[pa.Array, IntArray]:
-    """The different texts as they first appear, and each text's position among them.
-
-    Short texts that earlier rows had too are looked up as numbers, in half of Arrow's time.
-    """
+def encoded(texts: pa.Array) -> Repeats:
+    """Short texts that earlier rows had too are looked up as numbers, in half of Arrow's time."""
     if len(texts) < 8 * _SAMPLE or (arrow.lengths(texts[:_SAMPLE]) > _SHORT).mean() > 0.25:
         return _hashed(texts)
     codes = arrow.room(len(texts), np.int32)
@@ -41,7 +40,7 @@ def encoded(texts: pa.Array) -> tuple[pa.Array, IntArray]:
     return known, codes
 
 
-def _hashed(texts: pa.Array) -> tuple[pa.Array, IntArray]:
+def _hashed(texts: pa.Array) -> Repeats:
     found = texts.dictionary_encode()
     return found.dictionary, arrow.to_numpy(found.indices)
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from imbalance_gui.api import FloatArray, IntArray
 
 from . import arrow
-from .repeats import encoded, repeats_itself
+from .repeats import Repeats, encoded, repeats_itself
 
 _ZEROS = str.maketrans("123456789", "000000000")
 LONGEST_SHAPE = 400
@@ -64,6 +64,12 @@ class Shapes:
     def by_row(self, values: NDArray[Any]) -> NDArray[Any]:
         """From a value for each of `cells` to one for each row of the column."""
         return values if self.places is None else arrow.picked(values, self.places)
+
+    def few(self) -> Repeats | None:
+        """The repeats, if they are known and take a byte a row, to spare finding them again."""
+        if self.places is None or len(self.cells) > 127:
+            return None
+        return self.cells, self.places.astype(np.int8)
 
     def first_row(self, cell: int | None) -> int | None:
         if cell is None or self.places is None:
