@@ -16,19 +16,25 @@ from .categories import trimmed
 
 Maker = Callable[[IntArray], pa.Array]
 """Gives the n-th fresh identifier for each n."""
+_PART = 2**16
 
 
 def maker(cells: pa.Array) -> Maker:
-    real = trimmed(cells)
-    # The cells are held anyway, and a long column is worth not holding twice.
-    real = cells if len(arrow.octets(real)) == len(arrow.octets(cells)) else real
+    is_padded = any(not trimmed(part).equals(part) for part in _parts(cells))
+    real = trimmed(cells) if is_padded else cells
     real = arrow.keep(real, arrow.lengths(real) > 0)
     if not len(real):
         return lambda positions: _padded(positions + 1, 1)
-    sizes = arrow.lengths(real)
-    usual = arrow.keep(real, sizes == np.bincount(sizes).argmax())
+    some = arrow.take(real, np.arange(0, len(real), len(real) // _PART + 1))
+    sizes = arrow.lengths(some)
+    usual = arrow.keep(some, sizes == np.bincount(sizes).argmax())
     example = usual[len(usual) // 2].as_py()
     return _counter(real, example) or _odometer(real, example)
+
+
+def _parts(cells: pa.Array) -> list[pa.Array]:
+    """Identifiers are made when memory is at its fullest, so a long column is not copied whole."""
+    return [cells[start : start + _PART] for start in range(0, len(cells), _PART)]
 
 
 def _padded(numbers: IntArray, width: int) -> pa.Array:
@@ -41,7 +47,8 @@ def _free(taken: IntArray, start: int, end: int) -> Callable[[IntArray], IntArra
     Once there is none left, counting goes on from `end`. `taken` is sorted and below `end`.
     """
     room, first = end - len(taken), start - int(np.searchsorted(taken, start))
-    free_below = taken - np.arange(len(taken))
+    free_below = np.arange(0, -len(taken), -1)
+    free_below += taken
 
     def free(positions: IntArray) -> IntArray:
         ranks = (positions + first) % max(room, 1)
@@ -52,7 +59,8 @@ def _free(taken: IntArray, start: int, end: int) -> Callable[[IntArray], IntArra
 
 
 def _distinct(numbers: IntArray) -> IntArray:
-    numbers = np.sort(numbers)
+    """Sorts `numbers` on the way."""
+    numbers.sort()
     return numbers[np.append(True, numbers[1:] > numbers[:-1])]
 
 
@@ -63,17 +71,22 @@ def _counter(real: pa.Array, example: str) -> Maker | None:
         return None
     lead, _, tail = found.groups()
     pattern = rf"(?i)^{arrow.literal(lead)}0*[0-9]{{1,18}}{arrow.literal(tail)}$"
-    framed = arrow.keep(real, arrow.matches(real, pattern))
-    longer = arrow.matches(real, "[1-9][0-9]{18}") if arrow.lengths(real).max() > 18 else False
-    if len(framed) * 2 < len(real) or np.any(longer):
+    taken, count, widths = np.empty(len(real), np.int64), 0, set()
+    for part in _parts(real):
+        if arrow.lengths(part).max() > 18 and arrow.matches(part, "[1-9][0-9]{18}").any():
+            return None
+        framed = arrow.keep(part, arrow.matches(part, pattern))
+        figures = pc.utf8_slice_codeunits(framed, len(lead), -len(tail) or None)
+        widths.update(np.flatnonzero(np.bincount(arrow.lengths(figures))).tolist())
+        taken[count : count + len(framed)] = arrow.to_numpy(figures.cast(pa.int64()))
+        count += len(framed)
+    if count * 2 < len(real):
         return None
-    figures = pc.utf8_slice_codeunits(framed, len(lead), -len(tail) or None)
-    widths = arrow.lengths(figures)
-    taken = _distinct(arrow.to_numpy(figures.cast(pa.int64())))
-    low, high, width = int(taken[0]), int(taken[-1]), int(widths.min())
+    taken = _distinct(taken[:count])
+    low, high, width = int(taken[0]), int(taken[-1]), min(widths)
+    taken -= low
     # Identifiers of one width keep it for as long as there are gaps to fill.
-    end = 10 ** min(width, 18) if width == widths.max() else None
-    free = None if end is None else _free(taken - low, high + 1 - low, end - low)
+    free = _free(taken, high + 1 - low, 10 ** min(width, 18) - low) if len(widths) == 1 else None
 
     def fresh(positions: IntArray) -> pa.Array:
         numbers = low + free(positions) if free else high + 1 + positions

@@ -71,3 +71,11 @@ def test_bytes_of_another_encoding_are_refused_however_far_down(read, encoding):
     odd = "é".encode("cp1252" if encoding == "utf-8" else "utf-8")
     with pytest.raises(Refusal, match="is not all"):
         read(b"n,note\n" + b"1,plain\n" * 40_000 + b"2,caf" + odd + b"\n", encoding=encoding)
+
+
+def test_fresh_identifiers_avoid_all_of_a_long_column(column):
+    real = [f"K{n:06}" for n in [*range(0, 280_000, 2), 999_990]]
+    real[-2] = f" {real[-2].lower()}"
+    fresh = column(real).fresh(np.arange(200_000)).to_pylist()
+    assert len({*fresh, *(text.strip().upper() for text in real)}) == 200_000 + len(real)
+    assert {len(text) for text in fresh} == {7}
