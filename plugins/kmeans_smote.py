@@ -82,7 +82,11 @@ def _clusters(data: api.Dataset, most: int, context: api.Context) -> api.IntArra
 def _log_sparsity(data: api.Dataset, rows: api.IntArray, rng: np.random.Generator) -> float:
     """The log of (mean distance between the rows) ^ columns ÷ their number."""
     some = rows if len(rows) <= _MOST_COMPARED else rng.choice(rows, _MOST_COMPARED, replace=False)
-    mean = data.distances(some, some).sum() / (len(some) * (len(some) - 1))
+    # A mean needs no exact distances, so one matrix product gives them all.
+    points = data.points[some] - data.points[some[0]]
+    [products] = api.in_parallel(lambda lines: lines @ lines.T, [points], lambda _: None)
+    squares = products.diagonal() + products.diagonal()[:, None] - 2 * products
+    mean = np.sqrt(np.maximum(squares, 0)).sum() / (len(some) * (len(some) - 1))
     columns = data.numeric + data.categories.shape[1]
     return columns * np.log(max(mean, 1e-300)) - np.log(len(rows))
 
