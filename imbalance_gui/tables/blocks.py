@@ -8,7 +8,6 @@ from typing import IO, Any, AnyStr
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
 from imbalance_gui.messages import Progress, Refusal
 from imbalance_gui.threads import in_order
@@ -123,30 +122,7 @@ def _parse_quickly(block: bytes, separator: str, width: int) -> list[pa.Array] |
     columns = cut(block, separator, width + min(width, _MOST_STRAY_CELLS))
     while columns and len(columns) > width and not len(arrow.octets(columns[-1])):
         columns.pop()
-    return columns or _parse_quoted(block, separator, width)
-
-
-def _parse_quoted(block: bytes, separator: str, width: int) -> list[pa.Array] | None:
-    """Arrow reads cells that have separators, line ends or quotation marks in them."""
-    if " " in separator or not _is_well_quoted(block, separator):
-        return None
-    names = list(map(str, range(width)))
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(block),
-            pyarrow.csv.ReadOptions(
-                column_names=names, use_threads=False, block_size=len(block) + 1
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
-            ),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    return [c.chunk(0) if c.num_chunks == 1 else pa.concat_arrays(c.chunks) for c in table.columns]
+    return columns
 
 
 def _parse_any(block: str, separator: str, width: int) -> list[pa.Array]:

@@ -5,7 +5,7 @@ from itertools import zip_longest
 import numpy as np
 import pyarrow as pa
 import pytest
-from hypothesis import event, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from imbalance_gui.messages import Refusal
@@ -14,6 +14,7 @@ from imbalance_gui.tables.records import cells_of, records
 from imbalance_gui.tables.repeats import encoded
 
 PIECES = ["a", "é", "12", '"q"', '""', '"', ",", ",", ", ", " ", "\t", "\n", "\n", "\r\n", "\r"]
+PIECES += ['"p, q"', '"""r"""', '"s\r\n,""t"', '","']
 
 
 @settings(max_examples=1500)
@@ -24,10 +25,15 @@ def test_cutting_agrees_with_reading_line_by_line(pieces, separator):
     if columns is None:
         assert '"' in text
         return
-    event("cut")
     rows = [cells_of(line, separator) or [""] for line in records(text, separator[0])]
     expected = [list(column) for column in zip_longest(*rows, fillvalue="")]
     assert [column.to_pylist() for column in columns] == expected
+
+
+def test_cutting_takes_all_that_spreadsheets_write():
+    text = 'a,"b,""c""\r\nd",5" nail\r\n"",x\r\n'
+    columns = [column.to_pylist() for column in cut(text.encode(), ",", 3)]
+    assert columns == [["a", ""], ['b,"c"\r\nd', "x"], ['5" nail', ""]]
 
 
 @pytest.mark.parametrize("seed", range(4))
