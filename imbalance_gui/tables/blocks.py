@@ -1,7 +1,7 @@
 """Cuts a long text into blocks, and the blocks into columns on threads."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, zip_longest
 from typing import IO, Any, AnyStr
@@ -15,14 +15,17 @@ from imbalance_gui.threads import in_order
 from . import arrow
 from .cutting import cut
 from .grid import GrowingColumn, check_size
+from .limits import check_filling
 from .records import QUOTED, cells_of, records
 
 _SMALL, _BLOCK, _LONGEST_LINE = 2**16, 3 * 2**19, 2**26
 _MOST_STRAY_CELLS = 200
+Source = Callable[[int], bytes]
+"""Gives about so many more bytes of UTF-8, in whole lines."""
 
 
 def read_columns(
-    rest: IO[Any], head: bytes, separator: str, width: int, size: int, progress: Progress
+    rest: Source, head: bytes, separator: str, width: int, size: int, progress: Progress
 ) -> tuple[list[pa.Array], int, str]:
     """The columns, the number of lines and the ending of `head` followed by `rest`.
 
@@ -69,11 +72,11 @@ def _rest_of_line(file: IO[AnyStr]) -> AnyStr:
     return rest
 
 
-def _blocks(rest: IO[Any], head: bytes, separator: str, size: int) -> Iterator[bytes]:
+def _blocks(rest: Source, head: bytes, separator: str, size: int) -> Iterator[bytes]:
     """Pieces of UTF-8 that end with a line, and never inside a quoted cell."""
-    for block in chain([head], iter(partial(read_block, rest, size), b"")):
+    for block in chain([head], iter(partial(rest, size), b"")):
         while _ends_in_quotes(block, separator) and len(block) < _LONGEST_LINE:
-            if not (more := read_block(rest, max(len(block), size))):
+            if not (more := rest(max(len(block), size))):
                 break
             block += more
         if block:
@@ -104,12 +107,11 @@ def _parse(block: bytes, separator: str, width: int) -> list[list[pa.Array]]:
     """A block's columns, in one or more pieces. Only the oddest lines are left to Python."""
     if np.frombuffer(block, np.uint8).max() > 127:
         block.decode()  # Raises if the file is not all UTF-8.
-    # Short lines are filled up with blank cells, which take memory that the file does not.
-    if width > 50 and max(map(block.count, b"\n\r")) * width > 20 * max(len(block), _BLOCK):
-        raise Refusal(f"has {width:,} columns, but most of its lines are nearly empty.")
+    if width > 50:
+        check_filling(max(map(block.count, b"\n\r")), width, len(block))
     if columns := _parse_quickly(block, separator, width):
         return [columns]
-    lines = io.StringIO(block.decode(), newline="")
+    lines = partial(read_block, io.StringIO(block.decode(), newline=""))
     return [
         _parse_quickly(small, separator, width) or _parse_any(small.decode(), separator, width)
         for small in _blocks(lines, b"", separator, _SMALL)

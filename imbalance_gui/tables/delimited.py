@@ -8,19 +8,28 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import IO, Any, BinaryIO, TextIO
+from typing import BinaryIO, TextIO
 
 import numpy as np
 
 from imbalance_gui.messages import Fix, Level, Notice, Progress, Refusal, quoted
 
-from . import arrow
-from .blocks import read_block, read_columns
+from . import aligned, arrow
+from .blocks import Source, read_block, read_columns
 from .dialect import Dialect, learn_alignment, learn_quoting
 from .grid import Grid, Layout, check_size
 from .numbers import is_number
 from .options import ReadOptions
-from .records import QUOTED, SEPARATORS, find_separator, is_padded, is_quoted, records
+from .records import (
+    QUOTED,
+    SEPARATORS,
+    doubled,
+    find_separator,
+    is_backslashed,
+    is_padded,
+    is_quoted,
+    records,
+)
 from .roles import is_key_name
 from .shapes import shape_of
 
@@ -109,28 +118,19 @@ def _encoding_name(codec: str) -> str:
 
 
 def _read(text: TextIO, options: ReadOptions, size: int, progress: Progress) -> Grid:
-    start = read_block(text, _SAMPLE)
-    while (
-        start.count(b"\n") < 12
-        and len(start) < 32 * _SAMPLE
-        and (more := read_block(text, _SAMPLE))
-    ):
-        start += more
-    head = start.decode()
-    rest: IO[Any] = text
-    # Decoding UTF-8 only to encode it again would take a tenth of the time.
-    if options.encoding == "utf-8" and "\n" in head:
-        rest = text.buffer
-        rest.seek(len(start))
-    if re.match(r"\W*<(\?xml|!doctype|html|table|meta)\b|\ufeff?\s*(\[\s*)?\{\s*\"", head, re.I):
-        raise Refusal("is a web page, XML or JSON, not a table. Save the table as CSV or XLSX.")
-    opening = re.match(r'\ufeff?(?:"?sep=(.)"?(\r\n?|\n))?', head, re.IGNORECASE)
-    assert opening
-    # The sep= line stays as an empty one, so that lines keep their numbers.
-    head = (opening[2] or "") + head[opening.end() :]
-    mark = _chosen(options.separator) or opening[1] or find_separator(head)
-    lines = list(islice(records(head, mark), 1000))
-    separator = mark + " " * (mark not in " \t" and is_padded(lines))
+    preamble, head, rest = _opened(text, options)
+    named = re.search("=(.)", preamble)
+    newlines = Counter(re.findall(r"\r\n?|\n", re.sub(QUOTED, "", head[:_SAMPLE])))
+    if backslashed := is_backslashed(head):
+        head, rest = doubled(head), _respelled(rest, doubled)
+    mark = separator = _chosen(options.separator) or (named and named[1]) or find_separator(head)
+    if edges := aligned.find_edges(head) if mark == " " else []:
+        separator, head = aligned.MARK, aligned.marked(head, edges)
+    lines = list(islice(records(head, separator), 1000))
+    if edges:
+        head = aligned.unpadded(head)
+        rest = _respelled(rest, lambda text: aligned.unpadded(aligned.marked(text, edges)))
+    padding = " " * (mark not in " \t" and is_padded(lines))
     widths = Counter(len(line) for line in lines if "".join(line).strip())
     usual = max(widths, key=lambda width: (widths[width], width), default=1)
     check_size(0, usual)
@@ -140,12 +140,15 @@ def _read(text: TextIO, options: ReadOptions, size: int, progress: Progress) -> 
         head = f'""{mark}{head}'
         lines[0] = next(records(head, mark))
 
-    columns, count, ending = read_columns(rest, head.encode(), separator, usual, size, progress)
-    newlines = Counter(re.findall(r"\r\n?|\n", re.sub(QUOTED, "", head[:_SAMPLE])))
+    columns, count, ending = read_columns(
+        rest, head.encode(), separator + padding, usual, size, progress
+    )
     dialect = Dialect(
         encoding=options.encoding or "utf-8",
-        preamble=opening[0],
-        separator=separator,
+        preamble=preamble,
+        separator=mark + padding,
+        inner_quote='\\"' if backslashed else '""',
+        is_lined_up=bool(edges),
         newline=max(newlines, key=lambda newline: newlines[newline], default="\n"),
     )
     return Grid(
@@ -153,9 +156,33 @@ def _read(text: TextIO, options: ReadOptions, size: int, progress: Progress) -> 
         options=replace(options, separator=mark, sheet=None),
         description=f"{_encoding_name(dialect.encoding)} · {SEPARATORS.get(mark, quoted(mark))}",
         unit="line",
-        notices=notices + _cut_off(ending, mark, usual, count),
+        notices=notices + _cut_off(ending, separator, usual, count),
         dialect=partial(_learned, dialect, lines),
     )
+
+
+def _opened(text: TextIO, options: ReadOptions) -> tuple[str, str, Source]:
+    """The byte-order mark and `sep=` line, the first lines after them, and the rest."""
+    start, rest = b"", partial(read_block, text)
+    while start.count(b"\n") < 12 and len(start) < 32 * _SAMPLE and (more := rest(_SAMPLE)):
+        start += more
+    head = start.decode()
+    if re.match(r"\W*<(\?xml|!doctype|html|table|meta)\b|\ufeff?\s*(\[\s*)?\{\s*\"", head, re.I):
+        raise Refusal("is a web page, XML or JSON, not a table. Save the table as CSV or XLSX.")
+    if re.match(r"\ufeff?(\s|%.*\n)*+@relation\s", head, re.I):
+        raise Refusal("is in the ARFF format of Weka or KEEL. Save the table as CSV.")
+    # Decoding UTF-8 only to encode it again would take a tenth of the time.
+    if options.encoding == "utf-8" and "\n" in head:
+        text.buffer.seek(len(start))
+        rest = partial(read_block, text.buffer)
+    opening = re.match(r'\ufeff?(?:"?sep=."?(\r\n?|\n))?', head, re.IGNORECASE)
+    assert opening
+    # The sep= line stays as an empty one, so that lines keep their numbers.
+    return opening[0], (opening[1] or "") + head[opening.end() :], rest
+
+
+def _respelled(source: Source, respell: Callable[[str], str]) -> Source:
+    return lambda size: (block := source(size)) and respell(block.decode()).encode()
 
 
 def _lacks_first_name(lines: list[list[str]], width: int) -> bool:
@@ -206,7 +233,11 @@ def _learned(dialect: Dialect, lines: list[list[str]], layout: Layout) -> Dialec
         dialect,
         trailing=max(min(map(len, rows), default=0) - end, 0),
         header_trailing=max(len(header) - end, 0),
-        header=dict(enumerate(header)),
+        header={n: _as_written(name, dialect) for n, name in enumerate(header)},
         quoting={n: learn_quoting(rows, n, dialect.separator) for n in layout.columns},
         alignment={n: learn_alignment(rows, n) for n in spaced},
     )
+
+
+def _as_written(field: str, dialect: Dialect) -> str:
+    return re.sub(r'(?<=.)""(?=.)', lambda _: dialect.inner_quote, field)

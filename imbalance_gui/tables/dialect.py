@@ -33,6 +33,10 @@ class Dialect:
     """The byte-order mark and the `sep=` line."""
     separator: str = ","
     """With the space that follows it, in some files."""
+    inner_quote: str = '""'
+    """How a quotation mark is written inside a quoted cell."""
+    is_lined_up: bool = False
+    """Whether a cell's place along the line tells its column, so that it needs no quoting."""
     newline: str = "\r\n"
     trailing: int = 0
     """Separators after the last cell of each row."""
@@ -59,7 +63,7 @@ def learn_alignment(lines: list[list[str]], position: int) -> Alignment:
     """Whichever is the most constant: the gap before the column, its start or its end."""
     seen: Counter[Alignment] = Counter()
     for line in lines:
-        if position < len(line):
+        if position < len(line) and line[position]:
             end = list(accumulate(map(len, line[: position + 1])))[-1]
             size = len(line[position].lstrip(" \t"))
             gap = len(line[position]) - size

@@ -43,6 +43,16 @@ def layout_notices(grid: Grid, layout: Layout) -> list[Notice]:
         fix = Fix(f"Use {grid.unit} {first} as names", ("read", "header_row"), first)
         text = f"{grid.unit.title()} {first} looks like data, so the columns are numbered instead."
         notices.append(Notice(f"No column names were found. {text}", fix=fix))
+    if grid.options.separator == " " and not grid.dialect(layout).is_lined_up:
+        filled = arrow.lengths(arrow.take(grid.columns[columns[-1]], rows)) > 0
+        if not filled.all():
+            odd = rows[filled] if 0 < filled.mean() < 0.5 else rows[~filled]
+            text = (
+                f"Not all lines have the same number of cells: see {places(odd)}. As spaces "
+                "separate the cells, an empty one or a space inside one shifts those after it. "
+                "Check the table, or save it as CSV."
+            )
+            notices.append(Notice(text, Level.WARNING))
     if header is not None:
         beyond = [n for n in columns[::-1] if not grid.columns[n][header].as_py().strip()]
         if beyond and beyond[0] == columns[-1] and grid.unit == "line":

@@ -1,5 +1,7 @@
 """The sizes past which work is refused."""
 
+from imbalance_gui.messages import Refusal
+
 MAX_ROWS = 50_000_000
 MAX_COLUMNS = 16_384
 MAX_CLASSES = 500
@@ -16,3 +18,9 @@ MAX_SHEET_CELLS = 100_000_000
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
 EXCEL_CELL_LENGTH = 32_767
+
+
+def check_filling(lines: int, columns: int, size: int) -> None:
+    """Short lines are filled up with blank cells, which take memory that their text does not."""
+    if lines * columns > 50 * max(size, 2**20):
+        raise Refusal(f"has {columns:,} columns, but most of its lines are nearly empty.")

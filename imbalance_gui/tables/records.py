@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
+from .aligned import find_edges
 from .numbers import is_number
 from .shapes import shape_of
 
@@ -52,6 +53,25 @@ def is_quoted(field: str) -> bool:
     return '"' in field and _IS_QUOTED(field) is not None
 
 
+def is_backslashed(sample: str) -> bool:
+    """Whether a quotation mark in a cell is written after a backslash, as R and Spark do."""
+    if '\\"' not in sample:
+        return False
+    ends = re.escape("".join(SEPARATORS) + "\r\n")
+
+    def outside(inner: str) -> str:
+        return re.sub(rf'(?<![^{ends}])"(?:{inner})*+"(?![^{ends}])', "", sample)
+
+    left = outside(r'[^"\\]|\\[\s\S]')
+    is_unquoted = left.partition('"')[0].endswith("\\")
+    return not is_unquoted and left.count('"') < outside('[^"]|""').count('"')
+
+
+def doubled(text: str) -> str:
+    """Turn backslashed quotation marks into the usual doubled ones. Other backslashes stay."""
+    return "\\\\".join(part.replace('\\"', '""') for part in text.split("\\\\"))
+
+
 def cells_of(fields: list[str], separator: str) -> list[str]:
     """The fields' texts. `separator` includes the space that follows it in some files."""
     if separator == " ":
@@ -66,6 +86,8 @@ def find_separator(sample: str) -> str:
     # Spaces are everywhere in text, so they have to fit clearly better.
     scores = {mark: _fit(sample, mark) - 0.2 * (mark == " ") for mark in SEPARATORS}
     best = max(scores, key=lambda mark: scores[mark])
+    if scores[best] < 1.2 and find_edges(sample):
+        return " "
     return best if scores[best] > 0 else ","
 
 

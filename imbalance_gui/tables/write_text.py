@@ -31,6 +31,7 @@ def write_text(
         mark = dialect.preamble[:1].strip('"sS')
         dialect = replace(dialect, separator="\t", preamble=mark, trailing=0, header_trailing=0)
     positions = [table.by_name[name].position if name in table.by_name else -1 for name in names]
+    is_bare = dialect.is_lined_up and dialect.separator == " " and -1 not in positions
     # Numbers and dates cannot start a formula, so only columns with text need the guard.
     risky = {name for name in names if guard and _has_text(table, name)}
 
@@ -40,7 +41,8 @@ def write_text(
             cells = rows.cells(table, name)
             if name in risky:
                 cells, guarded[name] = _guarded(cells)
-            fields.append(_quoted(cells, dialect.quoting.get(position, Quoting()), dialect))
+            quoting = dialect.quoting.get(position, Quoting())
+            fields.append(cells if is_bare else _quoted(cells, quoting, dialect))
         return guarded, _lines(fields, positions, dialect)
 
     header, guarded = _header(table, names, positions, dialect, guard)
@@ -92,7 +94,7 @@ def _quoted(cells: pa.Array, quoting: Quoting, dialect: Dialect) -> pa.Array:
     inner = cells
     if awkward:
         wanted |= arrow.matches(cells, f"[{arrow.literal(special)}]")
-        inner = pc.replace_substring(cells, '"', '""')
+        inner = pc.replace_substring(cells, '"', dialect.inner_quote)
     return arrow.where(wanted, arrow.joined('"', inner, '"'), cells)
 
 
@@ -110,7 +112,7 @@ def _lines(fields: list[pa.Array], positions: list[int], dialect: Dialect) -> pa
         gaps = np.maximum(gaps, 1 if parts else 0)
         parts += [pc.binary_repeat(arrow.scalar(" "), arrow.from_numpy(gaps)), cells]
         used += gaps + sizes
-    return arrow.joined(*parts, ending)
+    return arrow.joined(pc.ascii_rtrim(arrow.joined(*parts), " "), ending)
 
 
 def _header(
@@ -120,6 +122,7 @@ def _header(
     if not table.has_header:
         return "", guarded
     same_dialect = dialect.separator == table.dialect.separator
+    same_dialect &= not (dialect.is_lined_up and -1 in positions)
     quote_new = Quoting(bool(dialect.header) and all(map(is_quoted, dialect.header.values())))
     line = ""
     for place, (name, position) in enumerate(zip(names, positions, strict=True)):

@@ -37,6 +37,7 @@ def zipped(name):
         (zipped("a.csv"), "zip archive"),
         (zipped("xl/workbook.xml"), "damaged"),
         (b"<html><table><tr><td>1", "web page"),
+        (b"% Made up\n\n@RELATION parts\n@attribute a {x,y}\n@data\nx\n", "ARFF"),
         (b'[{"a": 1, "b": 2}]', "JSON"),
         (TEXT.encode("utf-16")[:-1], "cut off"),
         (b"," * 20_000 + b"x\n", "20,001 columns"),

@@ -208,3 +208,21 @@ print("pandas" in sys.modules)
 def test_one_word_among_many_numbers_is_enough_to_find_the_encoding(read, word, encoding):
     text = "n;" * 60 + "what\n" + "".join(f"{n * 1.25};" * 60 + f"{word}\n" for n in range(50))
     assert read(text.encode(encoding)).column("what").cells[0].as_py() == word
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        (r'"say \"hi\", ok"', 'say "hi", ok'),
+        (r'"5\""', '5"'),
+        (r'"C:\"', "C:\\"),
+        (r'"a \""b"" c"', r'a \"b" c'),
+    ],
+)
+def test_a_backslash_guards_a_quotation_mark_only_where_that_fits_better(
+    read, export, written, text
+):
+    content = f'"n",{written}\n1,"plain"\n2,{written}\n3,"x"\n'
+    table = read(content)
+    assert table.columns[1].cells.to_pylist() == ["plain", text, "x"]
+    assert export(table).decode() == content
