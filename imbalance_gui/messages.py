@@ -54,8 +54,13 @@ class Notice:
 
 def shortened(text: str, longest: int) -> str:
     """On one line and cut in the middle, since long names often differ only at their ends."""
-    line, tail = " ".join(text.split()), longest // 4
+    line, tail = one_line(text), longest // 4
     return line if len(line) <= longest else f"{line[: longest - tail - 1]}…{line[-tail:]}"
+
+
+def one_line(text: str) -> str:
+    """With one space for each run of spaces and line breaks, and none at the ends."""
+    return " ".join(text.split())
 
 
 def quoted(name: str, longest: int = 60) -> str:

@@ -20,7 +20,7 @@ import pluggy
 from imbalance_gui.api import Family, Method
 from imbalance_gui.api import method as hooks
 from imbalance_gui.home import home_folder
-from imbalance_gui.messages import Level, Notice, Refusal, listed, quoted
+from imbalance_gui.messages import Level, Notice, Refusal, listed, one_line, quoted
 
 BUILT_IN = "built in"
 STALL_SECONDS = 5.0
@@ -39,7 +39,7 @@ def plugin_folder() -> Path:
 
 def described(error: BaseException) -> str:
     """An exception's kind and text, on one short line."""
-    text = " ".join(str(error).split()).rstrip(".")
+    text = one_line(str(error)).rstrip(".")
     return f"{type(error).__name__}: {text[:300]}" if text else type(error).__name__
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from imbalance_gui.messages import Notice, Progress, listed, portion, quoted
+from imbalance_gui.messages import Notice, Progress, listed, one_line, portion, quoted
 from imbalance_gui.threads import each
 
 from . import arrow
@@ -92,7 +92,7 @@ def _with_role(column: Column) -> Column:
 
 
 def _names(headers: list[str], has_header: bool) -> tuple[list[str], list[Notice]]:
-    given = [" ".join(text.split()) for text in trimmed(arrow.strings(headers)).to_pylist()]
+    given = [one_line(text) for text in trimmed(arrow.strings(headers)).to_pylist()]
     taken, names, renamed = set(given), [], []
     seen: Counter[str] = Counter()
     for place, text in enumerate(given, 1):

@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from imbalance_gui.messages import one_line
+
 from .names import shortened_among
 from .widgets import button, explain, row
 
@@ -156,7 +158,7 @@ class Chooser(QComboBox):
         self._choices, self.values = dict(choices), list(choices)
         with QSignalBlocker(self):
             self.clear()
-            self.addItems([" ".join(text.split()) for text in choices.values()])
+            self.addItems([one_line(text) for text in choices.values()])
 
     def show_value(self, value: object) -> None:
         with QSignalBlocker(self):

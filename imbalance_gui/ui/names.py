@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
+from imbalance_gui.messages import one_line
+
 _END, _MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
 
 
 def shortened(name: str, metrics: QFontMetrics, width: float) -> str:
     """On one line, and cut in the middle: long names often differ only at their ends."""
-    return metrics.elidedText(" ".join(name.split()), _MIDDLE, int(width))
+    return metrics.elidedText(one_line(name), _MIDDLE, int(width))
 
 
 def shortened_among(name: str, names: Iterable[str], metrics: QFontMetrics, width: float) -> str:
@@ -24,7 +26,7 @@ def shortened_together(
     names: Sequence[str], metrics: QFontMetrics, width: float, wrap: bool = False
 ) -> list[str]:
     """Cut at the end, which is easier to read, unless that makes two of them alike."""
-    texts = [_lines(name, metrics, width) if wrap else [" ".join(name.split())] for name in names]
+    texts = [_lines(name, metrics, width) if wrap else [one_line(name)] for name in names]
 
     def cut(place: Qt.TextElideMode) -> list[str]:
         return ["\n".join(metrics.elidedText(it, place, int(width)) for it in t) for t in texts]

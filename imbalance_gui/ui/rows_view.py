@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from imbalance_gui.api import IntArray
 from imbalance_gui.engine.result import Result
+from imbalance_gui.messages import one_line
 from imbalance_gui.tables.options import Role
 from imbalance_gui.tables.table import Table
 
@@ -70,7 +71,7 @@ class CellsModel(QAbstractTableModel):
             if role == _DISPLAY:
                 return self._cells.title(section)
         elif role == _DISPLAY:
-            return " ".join(self.names[section].split())
+            return one_line(self.names[section])
         elif role == _ALIGNMENT and self.names[section] in self._cells.numeric:
             return _RIGHT
         elif role == Qt.ItemDataRole.ToolTipRole:

@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from imbalance_gui.messages import one_line
+
 from .assets import icon
 
 STRETCH = None
@@ -67,7 +69,7 @@ class ShortLabel(QLabel):
         self.setText(text)
 
     def setText(self, text: str) -> None:
-        super().setText(" ".join(text.split()))
+        super().setText(one_line(text))
         self.setToolTip(plain_tip(text) if text else "")
 
     def minimumSizeHint(self) -> QSize:

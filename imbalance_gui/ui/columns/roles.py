@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableView, QWid
 from imbalance_gui.engine.result import Result
 from imbalance_gui.engine.setup import Setup
 from imbalance_gui.engine.workbench import Steps
-from imbalance_gui.messages import Refusal, quoted
+from imbalance_gui.messages import Refusal, one_line, quoted
 from imbalance_gui.tables.column import Column
 from imbalance_gui.tables.features import EPOCH, as_datetime
 from imbalance_gui.tables.options import Role
@@ -53,7 +53,7 @@ def _lines(setup: Setup) -> list[_Line]:
         values = setup.problem.features.numbers.get(each.name)
         ends = None if values is None else (np.fmin.reduce(values), np.fmax.reduce(values))
         found = (float(ends[0]), float(ends[1])) if ends and isfinite(ends[0]) else None
-        cells = dict.fromkeys(" ".join((c or "")[:40].split()) for c in each.cells[:50].to_pylist())
+        cells = dict.fromkeys(one_line((c or "")[:40]) for c in each.cells[:50].to_pylist())
         lines.append(_Line(each, found, " · ".join([cell for cell in cells if cell][:6])))
     return lines
 
@@ -155,7 +155,7 @@ class RolesModel(QAbstractTableModel):
 
     def _text(self, line: _Line, part: int) -> str:
         if part == NAME:
-            return " ".join(line.column.name.split())
+            return one_line(line.column.name)
         if part == ROLE:
             return ROLES[role][0] if (role := self.role_of(line)) else "Class column"
         if part == EXAMPLES:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from imbalance_gui.evaluation.choices import GOALS, MODELS
-from imbalance_gui.messages import counted
+from imbalance_gui.messages import counted, one_line
 
 from ..assets import icon
 from ..fields import Chooser
@@ -103,7 +103,7 @@ class Controls(QWidget):
         size = QSize(11 * line, line + 4)
         self.methods.setFixedHeight(_LIST_LINES * size.height() + 4)
         for method in self._state.registry.methods:
-            item = QListWidgetItem(" ".join(method.name.split()))
+            item = QListWidgetItem(one_line(method.name))
             item.setSizeHint(size)
             item.setToolTip(plain_tip(f"{method.name}. {method.summary}"))
             wanted = method.id in ticked if method.id in known else method.common

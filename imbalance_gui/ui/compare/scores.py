@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from imbalance_gui.evaluation.comparison import Comparison
 from imbalance_gui.evaluation.score import Score
 from imbalance_gui.evaluation.sheet import COUNTS, MEANINGS, cell, headings
+from imbalance_gui.messages import one_line
 
 from ..theme import theme
 from ..widgets import explain, plain_tip
@@ -109,7 +110,7 @@ class ScoreTable(QTableWidget):
             for line, score in enumerate(self.scores):
                 kind = "baseline" if score.is_baseline else "your settings" * is_current(score)
                 about = "\n".join([score.contender.settings, *(n.text for n in score.notices)])
-                name = " ".join(comparison.title(score).split())
+                name = one_line(comparison.title(score))
                 self.setItem(line, 0, _item(f"{name}\n{kind}", about))
                 for place, key in enumerate(columns, 1):
                     item = _item("\n".join(cell(score, key)), MEANINGS[key])
