@@ -23,13 +23,13 @@ def cut(text: bytes, separator: str, most: int) -> list[pa.Array] | None:
     """
     data = np.frombuffer(text if text.endswith(b"\n") else text + b"\n", np.uint8)
     breaks = data == _LINE_FEED
-    if _RETURN in text:
+    if has_returns := _RETURN in text:
         breaks[:-1] |= (data[:-1] == _RETURN) & ~breaks[1:]
     divides = data == ord(separator[0])
     divides |= breaks
     if separator == " ":
         divides |= data == _TAB
-    cuts, counts = _cells(data, divides, breaks, separator)
+    cuts, counts = _cells(data, divides, breaks, separator, has_returns)
     if _QUOTE in text and not _unquote_plain(data, cuts):
         if not (found := _quoted(data, divides, separator)):
             return None
@@ -37,28 +37,28 @@ def cut(text: bytes, separator: str, most: int) -> list[pa.Array] | None:
         divides, breaks = divides & ~inside, breaks & ~inside
         if len(doubled):
             data, divides, breaks = (np.delete(a, doubled) for a in (data, divides, breaks))
-        cuts, counts = _cells(data, divides, breaks, separator)
+        cuts, counts = _cells(data, divides, breaks, separator, has_returns)
         _unquote(cuts, data.take(cuts[:-2:2]) == _QUOTE)
     return _columns(arrow.from_octets(data, cuts), counts) if counts.max() <= most else None
 
 
 def _cells(
-    data: Octets, divides: BoolArray, breaks: BoolArray, separator: str
+    data: Octets, divides: BoolArray, breaks: BoolArray, separator: str, has_returns: bool
 ) -> tuple[IntArray, IntArray]:
     """Each cell's start and end by turns, a blank's last of all, and the cells in each line."""
-    marks, lines = np.flatnonzero(divides), np.count_nonzero(breaks)
-    lasts = np.arange(1, lines + 1) * (len(marks) // lines) - 1
-    if not breaks.take(marks[lasts]).all():
-        lasts = np.flatnonzero(breaks.take(marks))
     # Each cell ends one byte before the next starts. Writing both as one number is quicker.
-    pairs = np.empty(len(marks) + 2, "<i8")
-    np.multiply(marks, 2**32 + 1, out=pairs[1:-1])
-    pairs[1:-1] += 2**32
-    pairs[0], pairs[-1] = 0, len(data)
+    pairs = np.flatnonzero(np.concatenate([[True], divides, [True]])).astype("<i8", copy=False)
+    pairs *= 2**32 + 1
+    pairs[1:] -= 1
     cuts = pairs.view("<i4")[1:-1]
-
     starts, ends = cuts[:-2:2], cuts[1:-2:2]
-    ends[lasts] -= (data.take(marks[lasts] - 1) == _RETURN) & (ends[lasts] > starts[lasts])
+
+    lines = np.count_nonzero(breaks)
+    lasts = np.arange(1, lines + 1) * (len(ends) // lines) - 1
+    if not breaks.take(ends[lasts]).all():
+        lasts = np.flatnonzero(breaks.take(ends))
+    if has_returns:
+        ends[lasts] -= (data.take(ends[lasts] - 1) == _RETURN) & (ends[lasts] > starts[lasts])
     if separator == " ":
         filled = np.flatnonzero(ends > starts)
         lasts = np.searchsorted(filled, lasts, "right") - 1

@@ -28,6 +28,13 @@ class Layout:
     skipped: IntArray = field(default_factory=lambda: every_row(0))
     """Rows with text that are no part of the table."""
 
+    def cells(self, column: pa.Array) -> pa.Array:
+        """The table's part of one of the grid's columns."""
+        first, count = int(self.rows[0]), len(self.rows)
+        if self.rows[-1] - first < count:
+            return column.slice(first, count)
+        return arrow.take(column, self.rows)
+
 
 @dataclass(kw_only=True, eq=False)
 class Grid:

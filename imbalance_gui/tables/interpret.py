@@ -38,7 +38,7 @@ def interpret(grid: Grid, layout: Layout, progress: Progress) -> Interpreted:
 
     def column(place: int) -> Column:
         position = layout.columns[place]
-        cells = grid.columns[position] = arrow.take(grid.columns[position], layout.rows)
+        cells = grid.columns[position] = layout.cells(grid.columns[position])
         found = Column(
             name=names[place],
             cells=cells,
