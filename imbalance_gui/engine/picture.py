@@ -16,6 +16,8 @@ from .outcome import Outcome
 # More new rows than this many cells' worth add nothing to the picture, so a sample is drawn.
 _NEW_CELLS = 600_000
 _LEAST_NEW_ROWS = 5_000
+# A class with more real rows than this would hide its new ones.
+_MOST_ON_TOP = 3_000
 _JITTERED_VALUES = 150
 _JITTER = np.random.default_rng(0).uniform(-0.35, 0.35, (2, 2**16))
 
@@ -62,7 +64,7 @@ class Picture:
     scales: tuple[Scale, Scale]
     before: tuple[Layer, ...]
     after: tuple[Layer, ...]
-    """Both from bottom to top, so that rare real rows lie over everything else."""
+    """Both from bottom to top, so that a rare class's few real rows lie over everything else."""
     new_drawn: int
 
 
@@ -102,10 +104,12 @@ class Plotter:
         new = self._new_layers(outcome, scales, progress)
         few_removed = [layer for layer in removed if len(layer.rows) < outcome.kept[layer.index]]
         under = [layer for layer in removed if layer not in few_removed]
+        crowded = [layer for layer in kept[1:] if new and len(layer.rows) > _MOST_ON_TOP]
+        on_top = [layer for layer in kept[1:] if layer not in crowded]
         return Picture(
             scales,
             _filled([*real, *tags]),
-            _filled([*under, kept[0], *new, *few_removed, *kept[1:]]),
+            _filled([*under, kept[0], *crowded, *new, *few_removed, *on_top]),
             sum(len(layer.rows) for layer in new),
         )
 

@@ -85,3 +85,9 @@ def test_it_opens_on_a_category_that_parts_the_classes(noise, with_numbers):
     )
     shown = Plotter(problem.space).picture(balance(problem, Recipe(), Registry.load()))
     assert "damage" in [scale.axis for scale in shown.scales]
+
+
+def test_thousands_of_real_rows_do_not_hide_the_new_ones():
+    numbers = {"p": np.random.default_rng(0).standard_normal(12_000)}
+    _, shown = drawn(numbers, (np.arange(12_000) < 4_000) * 1, method="smote")
+    assert [layer.mark for layer in shown.after] == [Mark.REAL, Mark.REAL, Mark.NEW]
