@@ -1,5 +1,6 @@
 """Names the rows and columns of a file that were left out of its table, or look wrong."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -43,16 +44,8 @@ def layout_notices(grid: Grid, layout: Layout) -> list[Notice]:
         fix = Fix(f"Use {grid.unit} {first} as names", ("read", "header_row"), first)
         text = f"{grid.unit.title()} {first} looks like data, so the columns are numbered instead."
         notices.append(Notice(f"No column names were found. {text}", fix=fix))
-    if grid.options.separator == " " and not grid.dialect(layout).is_lined_up:
-        filled = arrow.lengths(arrow.take(grid.columns[columns[-1]], rows)) > 0
-        if not filled.all():
-            odd = rows[filled] if 0 < filled.mean() < 0.5 else rows[~filled]
-            text = (
-                f"Not all lines have the same number of cells: see {places(odd)}. As spaces "
-                "separate the cells, an empty one or a space inside one shifts those after it. "
-                "Check the table, or save it as CSV."
-            )
-            notices.append(Notice(text, Level.WARNING))
+    if grid.options.separator == " " and (doubt := _doubt_about_spaces(grid, layout, places)):
+        notices.append(Notice(f"{doubt} Check the table, or save it as CSV.", Level.WARNING))
     if header is not None:
         beyond = [n for n in columns[::-1] if not grid.columns[n][header].as_py().strip()]
         if beyond and beyond[0] == columns[-1] and grid.unit == "line":
@@ -64,3 +57,18 @@ def layout_notices(grid: Grid, layout: Layout) -> list[Notice]:
             )
             notices.append(Notice(text, Level.WARNING))
     return notices
+
+
+def _doubt_about_spaces(grid: Grid, layout: Layout, places: Callable[[IntArray], str]) -> str:
+    if grid.dialect(layout).is_lined_up:
+        empty = [n + 1 for n in layout.columns if not has_text(layout.cells(grid.columns[n])).any()]
+        text = "has a name but no cells, so the name may be part of its neighbour's."
+        return f"Column {empty[0]} {text}" if empty else ""
+    filled = arrow.lengths(layout.cells(grid.columns[layout.columns[-1]])) > 0
+    if filled.all():
+        return ""
+    odd = layout.rows[filled if 0 < filled.mean() < 0.5 else ~filled]
+    return (
+        f"Not all lines have the same number of cells: see {places(odd)}. As spaces separate the "
+        "cells, an empty one or a space inside one shifts those after it."
+    )

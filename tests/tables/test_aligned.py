@@ -76,3 +76,9 @@ def test_uneven_lines_that_do_not_line_up_are_named(read):
     table = read("id price count status\n" + "\n".join(lines) + "\n")
     assert list(table.by_name) == ["id", "price", "count", "status"]
     assert "same number of cells: see line 13." in table.notices[0].text
+
+
+def test_a_name_that_may_be_cut_in_two_is_named(read):
+    lines = [["price", "level x"], *([f"{n * 3.5}", str(n % 3)] for n in range(30))]
+    table = read(lined_up(lines, ">>", " "))
+    assert table.notices[0].text.startswith("Column 2 has a name but no cells")
