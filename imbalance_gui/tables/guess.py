@@ -22,7 +22,6 @@ _HINTS = {
 _CATEGORY = ("kategorie", "category", "categoria", "catégorie", "결과", "여부", "판정")
 _TRAITS = {"gender", "sex", "marital", "country", "state", "city", "region", "month", "year"}
 _ECHOES = {"flagged", "predicted", "prediction", "pred", "suspected", "reason", "previous", "prior"}
-"""Such a column is named after the class, but only tells something about it."""
 
 
 def class_candidates(table: Table) -> list[str]:
@@ -33,7 +32,15 @@ def class_candidates(table: Table) -> list[str]:
 def guess_class_column(table: Table) -> str | None:
     candidates = [table.by_name[name] for name in reversed(class_candidates(table))]
     likely = [c for c in candidates if c.role is Role.CATEGORY or c.distinct * 2 <= table.rows]
+    names = {frozenset(words_of(column.name)) for column in likely} - {frozenset()}
+    likely = [column for column in likely if not _is_echo(column, names)]
     return max(likely, key=lambda column: _score(column, table)).name if likely else None
+
+
+def _is_echo(column: Column, names: set[frozenset[str]]) -> bool:
+    """Whether its name is another's with such a word added, as isFlaggedFraud is isFraud's."""
+    words = frozenset(words_of(column.name))
+    return bool(words & _ECHOES) and any(name < words and not name & _ECHOES for name in names)
 
 
 def _score(column: Column, table: Table) -> float:
@@ -45,7 +52,7 @@ def _score(column: Column, table: Table) -> float:
         2.5 * bool((_TITLES - {"y"}).intersection(words)),
         2.0 * bool(_HINTS.intersection(words) or any(w.endswith(_CATEGORY) for w in words)),
     )
-    score -= 2.0 * bool(_TRAITS.intersection(words)) + 4.0 * bool(_ECHOES.intersection(words))
+    score -= 2.0 * bool(_TRAITS.intersection(words))
 
     place = table.columns.index(column)
     if place == len(table.columns) - 1:

@@ -189,3 +189,9 @@ def test_a_value_that_almost_no_row_has_does_not_make_the_class(read):
 def test_a_column_that_tells_about_the_class_is_not_taken_for_it(read, name, echo):
     rows = "".join(f"{n * 1.5},{int(n % 9 == 0)},{int(n % 27 == 0)}\n" for n in range(600))
     assert guess_class_column(read(f"amount,{name},{echo}\n" + rows)) == name
+
+
+@pytest.mark.parametrize("name", ["Prediction", "Reason", "flagged"])
+def test_such_a_name_alone_may_be_the_class(read, name):
+    rows = "".join(f"{n * 1.5},{n % 3 == 0},{int(n % 9 == 0)}\n" for n in range(600))
+    assert guess_class_column(read(f"size,smoker,{name}\n" + rows)) == name
