@@ -22,5 +22,5 @@ EXCEL_CELL_LENGTH = 32_767
 
 def check_filling(lines: int, columns: int, size: int) -> None:
     """Short lines are filled up with blank cells, which take memory that their text does not."""
-    if lines * columns > 50 * max(size, 2**20):
+    if columns > 50 and lines * columns > 20 * max(size, 2**21):
         raise Refusal(f"has {columns:,} columns, but most of its lines are nearly empty.")
