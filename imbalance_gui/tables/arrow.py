@@ -134,6 +134,12 @@ def lengths(texts: pa.Array) -> IntArray:
     return np.diff(offsets(texts))
 
 
+def filled(texts: pa.Array) -> BoolArray:
+    """Which texts are not empty."""
+    ends = offsets(texts)
+    return ends[1:] > ends[:-1]
+
+
 def octets(texts: pa.Array) -> NDArray[np.uint8]:
     """The UTF-8 of all the texts, end to end."""
     ends = offsets(texts)
@@ -142,8 +148,8 @@ def octets(texts: pa.Array) -> NDArray[np.uint8]:
 
 def first_octets(texts: pa.Array) -> NDArray[np.uint8]:
     """Each text's first byte, or 0 if it is empty."""
-    data, starts = np.frombuffer(texts.buffers()[2] or b"\0", np.uint8), offsets(texts)
-    return picked(data, starts[:-1]) * (starts[1:] > starts[:-1])
+    data = np.frombuffer(texts.buffers()[2] or b"\0", np.uint8)
+    return picked(data, offsets(texts)[:-1]) * filled(texts)
 
 
 def holds(texts: pa.Array, characters: str) -> bool:

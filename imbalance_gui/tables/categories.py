@@ -37,7 +37,7 @@ def trimmed(texts: pa.Array) -> pa.Array:
 
 
 def has_text(texts: pa.Array) -> BoolArray:
-    return arrow.lengths(trimmed(texts)) > 0
+    return arrow.filled(trimmed(texts))
 
 
 def group(repeats: Repeats, numbers: FloatArray | None, strays: IntArray, merge: bool) -> Groups:
@@ -48,7 +48,7 @@ def group(repeats: Repeats, numbers: FloatArray | None, strays: IntArray, merge:
     spellings, rows = repeats
     names = trimmed(spellings)
     errors = arrow.to_numpy(pc.is_in(names, arrow.strings(ERRORS)))
-    is_word = (arrow.lengths(names) > 0) & ~errors
+    is_word = arrow.filled(names) & ~errors
     keys = np.full(len(spellings), -1)
     if numbers is not None:
         values = np.empty(len(spellings))
@@ -58,6 +58,7 @@ def group(repeats: Repeats, numbers: FloatArray | None, strays: IntArray, merge:
     words = arrow.keep(_folded(names) if merge else spellings, is_word)
     keys[is_word] = keys.max(initial=-1) + arrow.to_numpy(pc.rank(words, tiebreaker="dense"))
 
+    # Counts only choose among the spellings of one value, and most columns have no such choice.
     shared = np.count_nonzero(keys >= 0) > keys.max(initial=-1) + 1
     order = np.lexsort((-np.bincount(rows if shared else rows[:0], minlength=len(keys)), keys))
     order = order[keys[order] >= 0]

@@ -120,6 +120,7 @@ def _at_most(notices: list[Notice]) -> list[Notice]:
 
 def _spelled_blanks(column: Column) -> IntArray:
     """The rows that count as blank although they have text, such as N/A or an error."""
+    # Asked of every column, so that the grouping that the other notices need runs on a thread.
     has_levels = _has_levels(column)
     if column.reading and not column.is_code:
         if not np.isnan(column.reading.seen).any():

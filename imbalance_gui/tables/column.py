@@ -112,9 +112,8 @@ class Column:
 
     @cached
     def groups(self) -> Groups:
-        repeats = (isinstance(self.reading, Numbers) and self.reading.repeats) or encoded(
-            self.cells
-        )
+        known = self.reading.repeats if isinstance(self.reading, Numbers) else None
+        repeats = known or encoded(self.cells)
         if not self.reading or self.is_code:
             return group(repeats, None, _NO_ROWS, self.merge_spellings)
         return group(repeats, self.reading.values, self.reading.strays, self.merge_spellings)

@@ -22,7 +22,7 @@ _PART = 2**16
 def maker(cells: pa.Array) -> Maker:
     is_padded = any(not trimmed(part).equals(part) for part in _parts(cells))
     real = trimmed(cells) if is_padded else cells
-    real = arrow.keep(real, arrow.lengths(real) > 0)
+    real = arrow.keep(real, arrow.filled(real))
     if not len(real):
         return lambda positions: _padded(positions + 1, 1)
     some = arrow.take(real, np.arange(0, len(real), len(real) // _PART + 1))

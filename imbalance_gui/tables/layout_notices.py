@@ -10,10 +10,11 @@ from imbalance_gui.messages import Fix, Level, Notice, counted, listed, quoted
 
 from . import arrow
 from .categories import has_text
+from .dialect import Dialect
 from .grid import Grid, Layout
 
 
-def layout_notices(grid: Grid, layout: Layout) -> list[Notice]:
+def layout_notices(grid: Grid, layout: Layout, dialect: Dialect) -> list[Notice]:
     header, rows, columns, skipped = layout.header, layout.rows, layout.columns, layout.skipped
 
     def places(some: IntArray) -> str:
@@ -44,7 +45,7 @@ def layout_notices(grid: Grid, layout: Layout) -> list[Notice]:
         fix = Fix(f"Use {grid.unit} {first} as names", ("read", "header_row"), first)
         text = f"{grid.unit.title()} {first} looks like data, so the columns are numbered instead."
         notices.append(Notice(f"No column names were found. {text}", fix=fix))
-    if grid.options.separator == " " and (doubt := _doubt_about_spaces(grid, layout, places)):
+    if dialect.separator == " " and (doubt := _doubt_about_spaces(grid, layout, dialect, places)):
         notices.append(Notice(f"{doubt} Check the table, or save it as CSV.", Level.WARNING))
     if header is not None:
         beyond = [n for n in columns[::-1] if not grid.columns[n][header].as_py().strip()]
@@ -59,12 +60,14 @@ def layout_notices(grid: Grid, layout: Layout) -> list[Notice]:
     return notices
 
 
-def _doubt_about_spaces(grid: Grid, layout: Layout, places: Callable[[IntArray], str]) -> str:
-    if grid.dialect(layout).is_lined_up:
+def _doubt_about_spaces(
+    grid: Grid, layout: Layout, dialect: Dialect, places: Callable[[IntArray], str]
+) -> str:
+    if dialect.is_lined_up:
         empty = [n + 1 for n in layout.columns if not has_text(layout.cells(grid.columns[n])).any()]
         text = "has a name but no cells, so the name may be part of its neighbour's."
         return f"Column {empty[0]} {text}" if empty else ""
-    filled = arrow.lengths(layout.cells(grid.columns[layout.columns[-1]])) > 0
+    filled = arrow.filled(layout.cells(grid.columns[layout.columns[-1]]))
     if filled.all():
         return ""
     odd = layout.rows[filled if 0 < filled.mean() < 0.5 else ~filled]

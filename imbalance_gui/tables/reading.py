@@ -99,7 +99,8 @@ def _table(
         if len(grid.sheets) > 1:
             subject = f"The {grid.description} of {subject}"
         layout = grid.layout or find_layout(grid)
-        notices = [*grid.notices, *layout_notices(grid, layout)]
+        dialect = grid.dialect(layout)
+        notices = [*grid.notices, *layout_notices(grid, layout, dialect)]
         found = interpret(grid, layout, portion(progress, 0.6, 1))
     except Refusal as refusal:
         raise Refusal(f"{subject} {refusal}") from refusal
@@ -134,5 +135,5 @@ def _table(
         sheets=grid.sheets,
         has_header=layout.header is not None,
         notices=tuple(notices),
-        dialect=grid.dialect(layout),
+        dialect=dialect,
     )

@@ -135,7 +135,7 @@ def _role_of_text(column: "Column") -> Role:
     if not column.has_at_most(MOST_LEVELS) or column.distinct * 2 > len(column.cells):
         rows = np.arange(0, len(column.cells), max(len(column.cells) // _SAMPLE, 1))
         texts = trimmed(arrow.take(column.cells, rows))
-        texts = arrow.keep(texts, arrow.lengths(texts) > 0)
+        texts = arrow.keep(texts, arrow.filled(texts))
         unique = len(texts.unique()) / max(len(texts), 1)
         named = is_key_name(column.name) or _SERIALS.intersection(words_of(column.name)[-1:])
         if named and unique >= 0.95:

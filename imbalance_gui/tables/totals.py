@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from imbalance_gui.api import BoolArray, IntArray
+from imbalance_gui.api import IntArray
 
 from . import arrow
 from .numbers import Numbers, form_of, read_numbers
@@ -40,10 +40,10 @@ def without_subtotals(words: list[pa.Array], numbers: list[pa.Array], rows: IntA
     """Leave out rows that have gaps, one text such as “East Total”, and the sum of those above."""
     if not words or not numbers:
         return rows
-    texts = np.sum([_filled(cells) for cells in words], 0, np.uint8)
+    texts = np.sum([arrow.filled(cells) for cells in words], 0, np.uint8)
     found = np.flatnonzero(texts == 1)
     if len(words) == 1:
-        found = found[~np.all([_filled(cells) for cells in numbers], 0)[found]]
+        found = found[~np.all([arrow.filled(cells) for cells in numbers], 0)[found]]
     found = found[arrow.matches(arrow.joined(*(arrow.take(c, found) for c in words)), _SUBTOTAL)]
     if not len(found) or not len(places := np.flatnonzero(np.isin(rows, found))):
         return rows
@@ -58,11 +58,6 @@ def without_subtotals(words: list[pa.Array], numbers: list[pa.Array], rows: IntA
         return bool(fits.mean() > 0.5 and (fits & (counts > 1) & (np.abs(sums) > 9)).any())
 
     return np.delete(rows, places) if any(map(is_summed, numbers)) else rows
-
-
-def _filled(cells: pa.Array) -> BoolArray:
-    ends = arrow.offsets(cells)
-    return ends[1:] > ends[:-1]
 
 
 def _rounding(numbers: Numbers, terms: int) -> float:

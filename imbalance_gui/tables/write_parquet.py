@@ -105,7 +105,7 @@ def _type(column: Column, fractional: bool) -> pa.DataType:
 
 def _converted(column: Column, cells: pa.Array, kind: pa.DataType) -> pa.Array:
     if kind == pa.string():
-        return arrow.only(cells, arrow.lengths(cells) > 0)
+        return arrow.only(cells, arrow.filled(cells))
     kinds, values = typed(column, cells)
     valid = kinds != Kind.TEXT
     values = np.where(valid, values, 0)

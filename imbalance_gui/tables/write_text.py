@@ -31,7 +31,9 @@ def write_text(
         mark = dialect.preamble[:1].strip('"sS')
         dialect = replace(dialect, separator="\t", preamble=mark, trailing=0, header_trailing=0)
     positions = [table.by_name[name].position if name in table.by_name else -1 for name in names]
-    is_bare = dialect.is_lined_up and dialect.separator == " " and -1 not in positions
+    if dialect.is_lined_up and (tabs or -1 in positions):
+        # Further columns have no place along the line, so cells and names need quoting again.
+        dialect = replace(dialect, is_lined_up=False, header={})
     # Numbers and dates cannot start a formula, so only columns with text need the guard.
     risky = {name for name in names if guard and _has_text(table, name)}
 
@@ -42,7 +44,7 @@ def write_text(
             if name in risky:
                 cells, guarded[name] = _guarded(cells)
             quoting = dialect.quoting.get(position, Quoting())
-            fields.append(cells if is_bare else _quoted(cells, quoting, dialect))
+            fields.append(cells if dialect.is_lined_up else _quoted(cells, quoting, dialect))
         return guarded, _lines(fields, positions, dialect)
 
     header, guarded = _header(table, names, positions, dialect, guard)
@@ -90,7 +92,7 @@ def _quoted(cells: pa.Array, quoting: Quoting, dialect: Dialect) -> pa.Array:
     if quoting.but:
         wanted ^= arrow.to_numpy(pc.is_in(cells, arrow.strings(quoting.but)))
     if separator == " ":
-        wanted |= arrow.lengths(cells) == 0
+        wanted |= ~arrow.filled(cells)
     inner = cells
     if awkward:
         wanted |= arrow.matches(cells, f"[{arrow.literal(special)}]")
@@ -122,7 +124,6 @@ def _header(
     if not table.has_header:
         return "", guarded
     same_dialect = dialect.separator == table.dialect.separator
-    same_dialect &= not (dialect.is_lined_up and -1 in positions)
     quote_new = Quoting(bool(dialect.header) and all(map(is_quoted, dialect.header.values())))
     line = ""
     for place, (name, position) in enumerate(zip(names, positions, strict=True)):

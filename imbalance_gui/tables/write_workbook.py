@@ -130,7 +130,7 @@ def _text_cells(texts: pa.Array, style: str = "") -> pa.Array:
     cells = arrow.joined(
         f'<c{style} t="inlineStr"><is><t{spaced}>', _escaped(texts), "</t></is></c>"
     )
-    return arrow.where(arrow.lengths(texts) > 0, cells, "<c/>")
+    return arrow.where(arrow.filled(texts), cells, "<c/>")
 
 
 def _escaped(texts: pa.Array) -> pa.Array:
