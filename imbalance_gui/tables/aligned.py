@@ -48,8 +48,10 @@ def find_edges(sample: str) -> list[float]:
 
 def marked(text: str, edges: list[float]) -> str:
     """Put `MARK` after each cell. A word belongs to the column in which its middle lies."""
-    ended = text if text.endswith(("\n", "\r")) else text + "\n"
-    codes = np.frombuffer(re.sub("\r\n?", "\n", ended).encode("utf-32-le"), "<u4")
+    if not text.endswith(("\n", "\r")):
+        # A last line that is cut off stays short, so that it is noticed.
+        return marked(text + "\n", edges)[:-1].rstrip(" " + MARK)
+    codes = np.frombuffer(re.sub("\r\n?", "\n", text).encode("utf-32-le"), "<u4")
     words = np.flatnonzero(np.diff(codes > ord(" "), prepend=False)).reshape(-1, 2)
     ends = np.flatnonzero(codes == ord("\n"))[:, None]
     check_filling(len(ends), len(edges) + 1, len(text))

@@ -82,3 +82,9 @@ def test_a_name_that_may_be_cut_in_two_is_named(read):
     lines = [["price", "level x"], *([f"{n * 3.5}", str(n % 3)] for n in range(30))]
     table = read(lined_up(lines, ">>", " "))
     assert table.notices[0].text.startswith("Column 2 has a name but no cells")
+
+
+def test_a_last_line_that_stops_short_is_named(read):
+    text = lined_up([NAMES, *rows(30)], "<<<<<<", "  ")
+    assert not read(text[:-1]).notices
+    assert "Line 31, the last, stops short" in read(text[:-8]).notices[0].text
